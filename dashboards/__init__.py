@@ -1,0 +1,1 @@
+"""What is shown: Streamlit pages over a Project."""
