@@ -1,0 +1,1 @@
+"""The bundled, model-labelled lexicon of domains, conceptual metaphors and words."""

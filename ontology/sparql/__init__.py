@@ -1,0 +1,1 @@
+"""Queries: the in-memory graph, its rules, and the workers that answer."""

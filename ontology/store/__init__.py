@@ -1,0 +1,1 @@
+"""The record: statements in layers, changed only through change sets."""
