@@ -1,0 +1,1 @@
+"""What is predicted, from tokenised sentences. Opens no project."""

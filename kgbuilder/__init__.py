@@ -1,0 +1,1 @@
+from kgbuilder.text.segment import segment

@@ -1,0 +1,1 @@
+"""From text to words: scripts, segmentation, lemmas and protected phrases."""

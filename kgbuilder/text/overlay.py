@@ -1,0 +1,123 @@
+"""Lays seeds and other protected words over a base segmentation, longest first.
+
+The result depends on the set of words alone, never on the order in which they arrived.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from ahocorasick_rs import AhoCorasick
+
+from kgbuilder.text import chinese
+from kgbuilder.text.arrays import Ints, Mask
+from kgbuilder.text.script import fold, has_han, shadow
+from kgbuilder.text.search import is_phrase, match_english, word_key
+from kgbuilder.text.tokens import Tokens
+from ontology.lexicon.tables import senses
+
+Match = tuple[int, int, str]
+
+
+@dataclass(frozen=True)
+class Protected:
+    """Keys of the words to keep whole. An idiom gives way to any seed that it overlaps."""
+
+    words: tuple[str, ...]
+    idioms: tuple[str, ...]
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "Protected":
+        keys = {key for key in map(word_key, words) if is_phrase(key) or _is_long_chinese(key)}
+        fixed = (s for s in senses() if s.language == "zh" and {"idiom", "slang"} & set(s.kinds))
+        idioms = {key for key in (word_key(s.form) for s in fixed) if _is_long_chinese(key)}
+        return cls(tuple(sorted(keys)), tuple(sorted(idioms - keys)))
+
+
+def _is_long_chinese(key: str) -> bool:
+    return len(key) > 1 and has_han(key)
+
+
+def lay(text: str, cuts: Ints, language: str, protected: Protected, given: Mask) -> Tokens:
+    """The tokens of a text. `given` marks the characters whose segmentation came with the file."""
+    is_cut = np.zeros(len(text) + 1, bool)
+    is_cut[cuts] = is_cut[-1] = True
+    phrases = [key for key in protected.words if is_phrase(key)]
+    base = Tokens.from_cuts(text, cuts, language) if phrases and language == "en" else None
+    tiers = [list(_english_matches(base, phrases))] if base else []
+    if language == "zh":
+        idioms = protected.idioms + (tuple(chinese.idioms()) if given.any() else ())
+        finder = _ChineseFinder(text, is_cut, given)
+        tiers = [list(finder.matches(words)) for words in (protected.words, idioms)]
+    taken = bytearray(len(text))
+    keys = {}
+    for matches in tiers:
+        for start, end, key in sorted(matches, key=lambda m: (m[0] - m[1], m[0], -len(m[2]), m[2])):
+            if 1 not in taken[start:end]:
+                taken[start:end] = b"\1" * (end - start)
+                is_cut[start + 1 : end] = False
+                is_cut[start] = is_cut[end] = True
+                if not key.isalnum() or not text[start:end].isalnum():
+                    keys[start] = key
+    if base and not keys:
+        return base
+    return Tokens.from_cuts(text, np.flatnonzero(is_cut[:-1]), language, keys)
+
+
+def _english_matches(tokens: Tokens, phrases: list[str]) -> Iterator[Match]:
+    for key in phrases:
+        first, after = match_english(tokens, key)
+        for start, end in zip(tokens.starts[first], tokens.ends(after - 1), strict=True):
+            yield int(start), int(end), key
+
+
+@lru_cache(maxsize=4)
+def _automaton(keys: tuple[str, ...]) -> tuple[AhoCorasick, list[str]]:
+    spellings = {key: key for key in keys if _is_long_chinese(key)}
+    # A proverb of two halves is written with or without a pause: 投之以桃，報之以李.
+    for key in [key for key in spellings if len(key) >= 6]:
+        for at in range(3, len(key) - 2):
+            spellings |= {f"{key[:at]}{pause}{key[at:]}": key for pause in "，, "}
+    return AhoCorasick(list(spellings)), list(spellings.values())
+
+
+class _ChineseFinder:
+    def __init__(self, text: str, is_cut: Mask, given: Mask) -> None:
+        self._text, self._folded, self._is_cut, self._given = text, fold(text), is_cut, given
+
+    def matches(self, words: tuple[str, ...]) -> Iterator[Match]:
+        automaton, keys = _automaton(words)
+        if not keys:
+            return
+        for number, start, end in automaton.find_matches_as_indexes(self._folded, overlapping=True):
+            if (self._is_cut[start] and self._is_cut[end]) or self._may_recut(start, end):
+                yield start, end, keys[number]
+
+    def _may_recut(self, start: int, end: int) -> bool:
+        """Whether characters that straddle token edges are the word, or only look like it."""
+        left, right = self._token(start), self._token(end - 1)
+        inside_one = left == right
+        if end - start >= 4 and not inside_one:
+            return True  # four characters do not line up by chance
+        if self._given[start]:
+            return False
+        sides = ((left, self._text[left[0] : start]), (right, self._text[end : right[1]]))
+        broken = [
+            shadow(outside)
+            for (first, last), outside in sides
+            if outside and chinese.is_known(shadow(self._text[first:last]))
+        ]
+        # A guessed word may be cut. So may one known word, if all it loses is a function word:
+        # 工具人 in 工具/人才/會, but not 試用 in 面試/用.
+        return not broken or (
+            len(broken) == 1 and not inside_one and broken[0] in chinese.FREE_CHARACTERS
+        )
+
+    def _token(self, offset: int) -> tuple[int, int]:
+        start, end = offset, offset + 1
+        while not self._is_cut[start]:
+            start -= 1
+        while not self._is_cut[end]:
+            end += 1
+        return start, end
