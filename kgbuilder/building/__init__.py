@@ -1,0 +1,1 @@
+"""The build: sheets and corpus in, one transaction out."""

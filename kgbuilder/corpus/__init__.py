@@ -1,0 +1,1 @@
+"""The stored corpus: shards, their indexes, concordances and collocations."""

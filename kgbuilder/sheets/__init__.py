@@ -1,0 +1,1 @@
+"""From seed and annotation sheets to statements."""
