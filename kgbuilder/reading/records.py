@@ -15,7 +15,10 @@ from kgbuilder.reading.files import open_text
 from kgbuilder.reading.tables import Table, name_key, read_tables
 from ontology.errors import MetaphorKGError
 
-_TEXT = ["text", "content", "body", "selftext", "fulltext", "posttext", "内文", "内容", "正文", "本文", "文本", "文章内容", "context", "sentence", "句子", "post", "article", "文章", "贴文", "comment", "message", "留言", "评论", "excerpt"]
+_TEXT = (
+    "text content body selftext fulltext posttext 内文 内容 正文 本文 文本 文章内容 "
+    "context sentence 句子 post article 文章 贴文 comment message 留言 评论 excerpt"
+).split()
 _ID = ("id", "articleid", "postid", "documentid", "docid", "编号")
 _COMMENTS = ("comments", "messages", "replies")
 _CONTAINERS = ("articles", "posts", "documents", "items", "results", "records", "data", "rows")
@@ -95,7 +98,7 @@ class _Utf8:
 
 
 def _json_items(file: TextIO) -> Iterator[tuple[int, object]]:
-    """The items of the top-level list, or of a list such as `articles`, or the objects themselves."""
+    """The items of the top-level list or of one such as `articles`, or else the objects."""
     where = ""
     for prefix, event, _ in ijson.parse(_Utf8(file), multiple_values=True):
         if event == "start_array" and prefix in ("", *_CONTAINERS):

@@ -28,7 +28,7 @@ _CLASSIFIERS = (
 _COUNTED = re.compile(
     f"(第?[〇零一二两三四五六七八九十百千万亿几数半]+多?|[这那哪每各某该此整])([{_CLASSIFIERS}]|个月|个人)"
 )
-_NOT_COUNTED = frozenset(["一点", "十足", "数位", "那天", "半点", "千万", "万岁", "整日", "该死", "一块", "一场空"])
+_NOT_COUNTED = frozenset("一点 十足 数位 那天 半点 千万 万岁 整日 该死 一块 一场空".split())
 _ASPECT = re.compile("(..+|[看想说走做拿带跟等坐站笑抱穿])([了着])")
 _KEPT_WHOLE = ("i", "l", "nr", "nrt", "nrfg")  # idioms, set phrases and personal names
 _UNIVERSAL_TAGS = {

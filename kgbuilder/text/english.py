@@ -23,14 +23,21 @@ _TOKEN = re.compile(
 
 # Where the dictionary's one lemma misleads: words of their own, and mere spellings of others.
 _OWN_LEMMA = frozenset(
-    ["me", "us", "him", "her", "them", "his", "its", "our", "their", "your", "my", "an", "better", "best", "worse", "worst", "more", "most", "less", "meeting", "morning", "evening", "news", "series", "means", "data", "media", "glasses", "thanks", "'s", "'d"]
+    (
+        "me us him her them his its our their your my an better best worse worst more most "
+        "less meeting morning evening news series means data media glasses thanks 's 'd"
+    ).split()
 )
 _CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "felt": "feel", "left": "leave"}
 
 _SUBJECTS = frozenset(
-    ["i", "you", "he", "she", "it", "we", "they", "who", "have", "has", "had", "'ve", "'d", "am", "is", "are", "was", "were", "'m", "'re", "be", "been", "being", "never", "just", "always", "also", "still", "then", "and", "really", "ever", "already", "n't", "not", "start", "started", "keep"]
+    (
+        "i you he she it we they who have has had 've 'd am is are was were 'm 're be been "
+        "being never just always also still then and really ever already n't not start "
+        "started keep"
+    ).split()
 )
-_DETERMINERS = frozenset(["a", "an", "the", "my", "your", "his", "its", "our", "their"])
+_DETERMINERS = frozenset("a an the my your his its our their".split())
 _VERB_AFTER_SUBJECT = {
     "thought": "think", "shot": "shoot", "rose": "rise", "bit": "bite", "bound": "bind",
     "building": "build", "meeting": "meet", "feeling": "feel", "ground": "grind",

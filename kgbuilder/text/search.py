@@ -26,7 +26,7 @@ SLOTS = {
 }
 """What may fill each slot of an English phrase. `*` is any one word."""
 SLOTS["somebody"], SLOTS["somebody's"] = SLOTS["someone"], SLOTS["someone's"]
-_PARTICLES = frozenset(["up", "down", "out", "off", "away", "back", "apart", "aside"])
+_PARTICLES = frozenset("up down out off away back apart aside".split())
 _PRONOUNS = ("", "me", "you", "him", "her", "it", "us", "them", *_REFLEXIVES.split())
 
 Spans = tuple[Ints, Ints]

@@ -144,7 +144,7 @@ class Store:
     ) -> int | None:
         """Record one change set, of the parts of `edit` that change something."""
         origins = origins or {}
-        rows: list[tuple[str, str, str | None, int | None]] = []
+        rows: list[tuple[object, ...]] = []
         for line in sorted(edit.remove):
             gone = self._run("DELETE FROM stated WHERE statement = ? RETURNING file, row", [line])
             rows += [("remove", line, *origin) for origin in gone.fetchall()]
