@@ -26,7 +26,8 @@ _ADDRESS = re.compile(
 _LINES = {
     "quoted lines": re.compile(r"^ ?(?::(?: |:|$)|>(?![<.=_/\\])).*\n?", re.MULTILINE),
     "forum notices": re.compile(
-        r"^(?:※ ?(?:發信站|文章網址|編輯|引述|轉錄|\[本文轉錄|來源)|◆ From|.{0,4}引述 ?《.*之銘言).*\n?",
+        r"^(?:※ ?(?:發信站|文章網址|編輯|引述|轉錄|\[本文轉錄|來源)|◆ From|.{0,4}引述 ?《.*之銘言"
+        r"|[ \d.]*\d\d/\d\d \d\d:\d\d *$).*\n?",
         re.MULTILINE,
     ),
     "signatures": re.compile(
@@ -38,7 +39,8 @@ _PTT_SIGNATURE = re.compile(r"^--\n(?:\n*.+\n){1,6}?\n*(?=--\n+※ 發信站)", 
 _MAIL_SIGNATURE = re.compile(r"^-- \n(?:.*\n?){0,6}\Z", re.MULTILINE)
 _RULE = re.compile(r"^ *[-=_*─]{2,} *$", re.MULTILINE)
 _GUTENBERG = re.compile(
-    r"\A.*?^\*\*\* ?START OF TH\w+ PROJECT GUTENBERG[^\n]*|^\*\*\* ?END OF TH\w+ PROJECT GUTENBERG.*",
+    r"\A.*?^\*\*\* ?START OF TH\w+ PROJECT GUTENBERG[^\n]*"
+    r"|^\*\*\* ?END OF TH\w+ PROJECT GUTENBERG.*",
     re.MULTILINE | re.DOTALL,
 )
 _ID_LIKE = re.compile(r"[A-Za-z0-9][\w-]*", re.ASCII)

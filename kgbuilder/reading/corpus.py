@@ -1,6 +1,7 @@
 """Finds a corpus's files, and hands each to the reader for its format."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -35,7 +36,7 @@ def _plain(lines: Iterable[str], source: Source) -> Iterator[Document]:
 
 
 def _split(lines: Iterable[str], source: Source, unit: Callable[[str], Unit]) -> Iterator[Document]:
-    """The whole file as one document, or one for each paragraph or line, named by its first line."""
+    """The whole file as one document, or one for each paragraph or line, named by its number."""
     held: list[str] = []
     size = first = 0
     for number, line in enumerate(chain(lines, [None]), 1):
@@ -59,6 +60,7 @@ _READERS: dict[str, Callable[[Source], Iterator[Document]]] = {
     ".docx": lambda source: _plain(markup.docx_paragraphs(source), source),
 }
 _NOT_TEXT = (".pdf", ".doc", ".rtf", ".odt", ".zip", ".gz", ".7z", ".rar", ".html", ".htm", ".epub")
+_ABOUT = re.compile(r"readme|(data-)?licen[cs]e|copying", re.IGNORECASE)
 
 
 def list_files(root: Path) -> tuple[list[Path], list[Path]]:
@@ -73,7 +75,9 @@ def list_files(root: Path) -> tuple[list[Path], list[Path]]:
         if not hidden and not path.is_dir():
             found.append(path)
     known = {
-        path for path in found if path.suffix.lower() in _READERS and path.stem.upper() != "README"
+        path
+        for path in found
+        if path.suffix.lower() in _READERS and not _ABOUT.fullmatch(path.stem)
     }
     return [path for path in found if path in known], [path for path in found if path not in known]
 

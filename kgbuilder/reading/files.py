@@ -9,6 +9,7 @@ from typing import TextIO
 
 from charset_normalizer import from_bytes
 
+from kgbuilder.reading.documents import MAX_DOCUMENT
 from ontology.errors import MetaphorKGError
 
 MAX_UNPACKED = 200 * 10**6
@@ -32,6 +33,15 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
             yield file
     except UnicodeError as error:
         raise MetaphorKGError(f"Part of it is not {name} text.", _REMEDY, path) from error
+
+
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    with open_text(require_file(path), encoding) as file:
+        while line := file.readline(MAX_DOCUMENT + 2):
+            if len(line := line.removesuffix("\n")) > MAX_DOCUMENT:
+                cause = f"A line is longer than the limit of {MAX_DOCUMENT:,} characters."
+                raise MetaphorKGError(cause, "", path)
+            yield line
 
 
 def _encoding_of(path: Path) -> str:

@@ -39,3 +39,17 @@ def holder(starts: Ints, positions: Ints) -> Ints:
     """For each position, the number of the stretch that holds it, given where stretches start."""
     # With unlike types, numpy would copy the whole of `starts` to compare them.
     return np.searchsorted(starts, positions.astype(starts.dtype), "right") - 1
+
+
+def places_in_runs(values: Ints) -> Ints:
+    """For each value, how many equal ones stand just before it."""
+    numbers = np.arange(len(values))
+    places: Ints = numbers - np.maximum.accumulate(np.where(run_starts(values), numbers, 0))
+    return places
+
+
+def tally(keys: Ints, *amounts: Ints) -> tuple[Ints, list[Ints]]:
+    """The distinct keys, with each kind of amount summed for each."""
+    order = np.argsort(keys, kind="stable")
+    firsts = np.flatnonzero(run_starts(keys[order]))
+    return keys[order][firsts], [np.add.reduceat(amount[order], firsts) for amount in amounts]

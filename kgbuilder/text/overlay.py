@@ -18,6 +18,9 @@ from kgbuilder.text.tokens import Tokens
 from ontology.lexicon.tables import senses
 
 Match = tuple[int, int, str]
+_VERBS = frozenset("挑扛背坐搭喷擦踩踏闯渡演")
+_MAY_PRECEDE = chinese.FREE_CHARACTERS | {"", *_VERBS}
+_MAY_FOLLOW = chinese.FREE_CHARACTERS | {"", *"上下里中前后旁边站"}
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,16 @@ class Protected:
     idioms: tuple[str, ...]
 
     @classmethod
-    def of(cls, words: Iterable[str]) -> "Protected":
+    def of(cls, words: Iterable[str], collocates: Iterable[str] = ()) -> "Protected":
+        """A stated collocate that the dictionary lacks, such as 落在, is a word like an idiom."""
         keys = {key for key in map(word_key, words) if is_phrase(key) or _is_long_chinese(key)}
         fixed = (s for s in senses() if s.language == "zh" and {"idiom", "slang"} & set(s.kinds))
         idioms = {key for key in (word_key(s.form) for s in fixed) if _is_long_chinese(key)}
+        idioms |= {
+            key
+            for key in map(word_key, collocates)
+            if _is_long_chinese(key) and not chinese.is_known(key)
+        }
         return cls(tuple(sorted(keys)), tuple(sorted(idioms - keys)))
 
 
@@ -102,17 +111,20 @@ class _ChineseFinder:
             return True  # four characters do not line up by chance
         if self._given[start]:
             return False
-        sides = ((left, self._text[left[0] : start]), (right, self._text[end : right[1]]))
-        broken = [
-            shadow(outside)
-            for (first, last), outside in sides
-            if outside and chinese.is_known(shadow(self._text[first:last]))
-        ]
-        # A guessed word may be cut. So may one known word, if all it loses is a function word:
-        # 工具人 in 工具/人才/會, but not 試用 in 面試/用.
-        return not broken or (
-            len(broken) == 1 and not inside_one and broken[0] in chinese.FREE_CHARACTERS
+        before, after = (
+            shadow(outside) if chinese.is_known(shadow(self._text[first:last])) else ""
+            for (first, last), outside in (
+                (left, self._text[left[0] : start]),
+                (right, self._text[end : right[1]]),
+            )
         )
+        # A guessed word may be cut. So may one known word, if what it loses can stand alone there:
+        # 工具人 in 工具/人才/會 and 重擔 in 挑重擔, but not 試用 in 面試/用 or 火車 in 火車站.
+        if before and after:
+            return False
+        if inside_one:
+            return not after and (not before or before in _VERBS)
+        return before in _MAY_PRECEDE and after in _MAY_FOLLOW
 
     def _token(self, offset: int) -> tuple[int, int]:
         start, end = offset, offset + 1

@@ -42,6 +42,12 @@ def word_key(word: str) -> str:
     return " ".join(english.words(key)) or key
 
 
+def collocate_key(word: str) -> str:
+    """The key under which a word is counted as a collocate: in English, its lemma."""
+    key = word_key(word)
+    return english.lemma(key) if key.isascii() and key.isalpha() else key
+
+
 def is_phrase(key: str) -> bool:
     return " " in key
 

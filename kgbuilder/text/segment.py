@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from classifiers.tagger import tag_english
+from kgbuilder.settings import require_language
 from kgbuilder.text import chinese, english
 from kgbuilder.text.arrays import Ints, holder
 from kgbuilder.text.overlay import Protected, lay
@@ -49,6 +50,9 @@ def segment(
     texts: Sequence[str], *, words: Iterable[str] = (), language: str | None = None
 ) -> list[list[Token]]:
     """Each text's tokens, marks included. `words` are kept whole, as seeds are in a corpus."""
+    if isinstance(texts, str):
+        raise TypeError("segment() takes a list of texts")
+    require_language(language)
     protected = Protected.of(words)
     languages = [language or language_of(text) for text in texts]
     result: list[list[Token]] = [[] for _ in texts]
