@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
+from typing import Any
 
 from ontology.store.axioms import from_turtle
 from ontology.tables import read_table, values
@@ -51,6 +52,11 @@ class Scheme:
             for row in rows
         )
         return cls(name, tuple(stages))
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Scheme":
+        stages = (Stage(**stage | {"aliases": tuple(stage["aliases"])}) for stage in data["stages"])
+        return cls(data["name"], tuple(stages))
 
     @property
     def links(self) -> set[str]:

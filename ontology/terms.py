@@ -6,6 +6,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from pyoxigraph import Literal
 
@@ -29,6 +30,7 @@ PROJECT_KINDS = ("word", "collocation", "occurrence", "judgement", "metaphor", "
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 # Letters that are legal both in an IRI and in an XML name, which an RDF/XML property must end in.
 _NOT_NAME = re.compile(r"[^\w]|[\xaa-\xbe\u2070-\u2bff\ufff0-\uffff]")
+_TERM = re.compile(r'("(?:[^"\\]|\\.)*")(?:\^\^<[^>]*>)?|<([^>]*[/#])([^>/#]*)>')
 
 
 class Namespace:
@@ -129,16 +131,22 @@ class Names:
     def ontology(self) -> str:
         return f"<{self.base.rstrip('/#')}>"
 
-    @property
+    @cached_property
     def prefixes(self) -> dict[str, str]:
         return PREFIXES | {kind: f"{self.base}{kind}/" for kind in PROJECT_KINDS}
 
+    @cached_property
+    def _abbreviations(self) -> dict[str, str]:
+        return {iri: prefix for prefix, iri in self.prefixes.items()}
+
     def shorten(self, line: str) -> str:
         """Terms or statements with prefixed names, for people to read."""
-        line = re.sub(r"\^\^<[^>]*>", "", line)
-        for prefix, iri in self.prefixes.items():
-            line = re.sub(f"<{re.escape(iri)}([^>]*)>", rf"{prefix}:\1", line)
-        return line.replace("\t", " ").removesuffix(" .")
+
+        def short(match: re.Match[str]) -> str:
+            prefix = self._abbreviations.get(match[2])
+            return match[1] or (f"{prefix}:{match[3]}" if prefix else match[0])
+
+        return _TERM.sub(short, line).replace("\t", " ").removesuffix(" .")
 
 
 def local_name(term: str) -> str:

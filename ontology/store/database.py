@@ -59,8 +59,11 @@ def refuse_newer(version: int, file: Path) -> None:
 
 
 @contextmanager
-def transaction(path: Path, *, write: bool = False) -> Iterator["Store"]:
-    """One consistent view of the store. What is written in it is saved whole or not at all."""
+def transaction(path: Path, *, write: bool = False, rehearsal: bool = False) -> Iterator["Store"]:
+    """One consistent view of the store. What is written in it is saved whole or not at all.
+
+    A rehearsal writes and then takes it all back, to show what would happen.
+    """
     try:
         # The default rollback journal keeps the store one file, safe to copy or to sync.
         with closing(sqlite3.connect(path, _WAIT_FOR_WRITER, isolation_level=None)) as database:
@@ -72,7 +75,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator["Store"]:
                     database.execute(table)
                 database.execute(f"PRAGMA user_version = {FORMAT}")
             yield Store(database)
-            database.execute("COMMIT" if write else "ROLLBACK")
+            database.execute("COMMIT" if write and not rehearsal else "ROLLBACK")
     except sqlite3.DatabaseError as error:
         raise MetaphorKGError(
             f"The graph could not be {'saved' if write else 'read'}: {error}.",
@@ -110,6 +113,10 @@ class Store:
             set(self._column("SELECT statement FROM hidden")),
         )
 
+    def origins(self) -> list[tuple[str, str, int]]:
+        """Each statement that came from a row of a sheet, with its file and that row."""
+        return self._run("SELECT statement, file, row FROM stated WHERE row NOT NULL").fetchall()
+
     def layer(self, name: str) -> list[str]:
         keys = self._column("SELECT hash FROM layers WHERE name = ?", name)
         return self._read_set(keys[0]) if keys else []
@@ -128,9 +135,16 @@ class Store:
                 return set(self._read_set(key))
         return None
 
+    def base_names(self, prefix: str) -> list[str]:
+        names = self._column("SELECT DISTINCT name FROM bases ORDER BY name")
+        return [name for name in names if name.startswith(prefix)]
+
     def set_base(self, name: str, statements: Iterable[str], change: int | None = None) -> None:
+        """A merge that changed nothing stands or falls with the one before it."""
         if change is None:
-            self._run("DELETE FROM bases WHERE name = ?", [name])
+            earlier = self._column("SELECT change FROM bases WHERE name = ? ORDER BY rowid", name)
+            change = next((c for c in reversed(earlier) if c and not self.is_undone(c)), None)
+            self._run("DELETE FROM bases WHERE name = ? AND change IS ?", [name, change])
         self._run("INSERT INTO bases VALUES (?, ?, ?)", [name, self._write_set(statements), change])
         self._drop_unused_sets()
 

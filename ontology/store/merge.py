@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ontology.schema import single_valued
 from ontology.store.axioms import fingerprint, has_blank_nodes
 from ontology.store.layers import Edit, Facts, Layers, declaration
-from ontology.terms import MKG, RDFS, A, parts
+from ontology.terms import MKG, RDFS, A, Names, parts
 
 # What makes a derived individual what it is, as opposed to what was counted about it.
 _IDENTITY = {
@@ -31,6 +31,25 @@ class Merge:
     deleted: set[str] = field(default_factory=set)
     """Individuals that the file no longer has at all."""
     conflicts: list[Conflict] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What merging a file did, with statements as people read them."""
+
+    file: str
+    change: int | None
+    """The number of its change set, or None if nothing changed."""
+    added: list[str]
+    removed: list[str]
+    conflicts: list[str]
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, result: Merge, change: int | None, names: Names, file: str) -> "Outcome":
+        added, removed = (sorted(map(names.shorten, x)) for x in (result.added, result.removed))
+        conflicts = [f"{names.shorten(c.statement)} ({c.why})" for c in result.conflicts]
+        return cls(file, change, added, removed, conflicts)
 
 
 def difference(left: set[str], right: set[str]) -> set[str]:

@@ -1,0 +1,53 @@
+"""Finds the individual that a name in a sheet means, or mints its IRI."""
+
+from kgbuilder.reading.tables import name_key
+from kgbuilder.text.script import has_han, spelling_keys
+from kgbuilder.text.search import collocate_key, word_key
+from ontology.lexicon import tables
+from ontology.store.layers import Facts
+from ontology.terms import DOMAIN, MKG, RDFS, SKOS, Names, text, value_of
+
+
+def label(name: str) -> str:
+    return text(name, "zh" if has_han(name) else "en")
+
+
+def stated_collocations(stated: Facts) -> dict[tuple[str, str], str]:
+    """Each one's IRI, by its seed and its collocate's key."""
+    pairs = reversed(stated.pairs(MKG.collocate))
+    return {(stated.value(s, MKG.seed), collocate_key(value_of(word))): s for s, word in pairs}
+
+
+def collocation_label(form: str, collocate: str) -> str:
+    return label(f"{form} + {collocate}")
+
+
+class Known:
+    def __init__(self, names: Names, stated: Facts) -> None:
+        self.names, self.stated = names, stated
+        self._words = {word_key(s.form): names("word", s.form) for s in tables.senses()}
+        forms = ((stated.value(s, MKG.form), s) for s in stated.instances(MKG.SeedMetaphor))
+        self._words |= {word_key(value_of(form)): seed for form, seed in forms if form}
+        self._collocations = stated_collocations(stated)
+        own = {s for kind in (MKG.SourceDomain, MKG.TargetDomain) for s in stated.instances(kind)}
+        called = [
+            (value_of(name), term)
+            for term in sorted(own)
+            for name in stated.values(term, SKOS.altLabel) + stated.values(term, RDFS.label)
+        ]
+        # Later entries win: a bundled domain's own name comes before any alias.
+        called += [(alias, DOMAIN[d.id]) for d in tables.domains() for alias in d.aliases]
+        called += [(n, DOMAIN[d.id]) for d in tables.domains() for n in (*d.labels.values(), d.id)]
+        keys = spelling_keys([name for name, _ in called])
+        self._domains = {name_key(key): term for key, (_, term) in zip(keys, called, strict=True)}
+
+    def word(self, form: str) -> str:
+        return self._words.setdefault(word_key(form), self.names("word", form))
+
+    def domain(self, name: str) -> str:
+        return self._domains.setdefault(name_key(name), self.names("domain", name.upper()))
+
+    def collocation(self, seed: str, collocate: str) -> str:
+        key = collocate_key(collocate)
+        minted = self.names.dependent("collocation", seed, collocate if has_han(key) else key)
+        return self._collocations.setdefault((seed, key), minted)
