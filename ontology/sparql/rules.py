@@ -102,7 +102,14 @@ def entailments(store: Store) -> Iterator[Rule]:
         yield Rule(A, f"?s mkg:form [] ; mkg:atStage {stage} BIND ({defined} AS ?o)")
     for child, parent in pairs(above("rdfs:subClassOf", "owl:equivalentClass")):
         yield Rule(A, f"?s a {child} BIND ({parent} AS ?o)")
+    yield from (Rule(MKG.name, _NAME.replace("KIND", kind)) for kind in _NAMED)
 
+
+# Labels come in several languages, or in none. With one name each, rows are not doubled or lost.
+_NAMED = ("mkg:Domain", "mkg:Stage", "mkg:StageTransition", "mkg:ConceptualMetaphor", "prov:Agent")
+_NAME = """?s a KIND . LATERAL { SELECT ?s ?label { OPTIONAL { ?s rdfs:label ?label } }
+        ORDER BY DESC(LANG(?label) = "en") ?label LIMIT 1 }
+    BIND (COALESCE(STR(?label), REPLACE(STR(?s), "^.*[/#]", "")) AS ?o)"""
 
 _CHAINS = """SELECT ?p ?first ?second {
     ?p owl:propertyChainAxiom [ rdf:first ?first ; rdf:rest [ rdf:first ?second ; rdf:rest () ] ]
