@@ -1,0 +1,149 @@
+"""The derived layer: what the corpus says about the seeds."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from kgbuilder.building.study import Seed, Study
+from kgbuilder.corpus.anchoring import locate
+from kgbuilder.corpus.collocations import Search, count
+from kgbuilder.corpus.concordance import Quotation
+from kgbuilder.corpus.examples import ALONE, examples
+from kgbuilder.corpus.index import Corpus
+from kgbuilder.settings import Counting
+from kgbuilder.sheets.known import collocation_label
+from kgbuilder.text.script import has_han
+from kgbuilder.text.tokens import column
+from ontology.terms import MKG, RDFS, A, describe, digest, number, parts, statement, text, value_of
+
+_MEASURES = {
+    "count": MKG.count,
+    "documents": MKG.documents,
+    "log_dice": MKG.logDice,
+    "pmi": MKG.pmi,
+    "t_score": MKG.tScore,
+    "log_likelihood": MKG.logLikelihood,
+    "delta_p": MKG.deltaP,
+}
+
+
+class Derivation:
+    def __init__(self, study: Study, corpus: Corpus, worker_count: int | None) -> None:
+        self.statements: list[str] = []
+        self.hits: dict[Seed, int] = {}
+        self.collocations = len(study.collocations)
+        self._study, self._corpus, self._workers = study, corpus, worker_count
+        self._places: dict[tuple[str, str, str, int], str] = {}
+
+    def run(self, counting: Counting) -> None:
+        study = self._study
+        self._anchor_stated_sentences()
+        self.statements += _origins(study)
+        keys = [seed.key for seed in study.seeds]
+        for language, subcorpus in self._corpus.languages.items():
+            seeds = [seed for seed in study.seeds if self._language(seed) == language]
+            search = Search(subcorpus, [s.key for s in seeds], counting, {}, keys, study.stopwords)
+            self._count(seeds, search)
+
+    def _language(self, seed: Seed) -> str:
+        """A given seed is sought in a corpus of the other language too, as "ntr" in Chinese."""
+        own = "zh" if has_han(seed.key) else "en"
+        return self._corpus.language_for(seed.key) if seed.given else own
+
+    def _say(self, subject: str, *pairs: tuple[str, str]) -> None:
+        self.statements += describe(subject, *pairs)
+
+    def _count(self, seeds: list[Seed], search: Search) -> None:
+        nodes = {seed.term: node for node, seed in enumerate(seeds)}
+        stated = {(nodes[s], k): t for (s, k), t in self._study.collocations.items() if s in nodes}
+        # Among thousands of the lexicon's words, pairs that were seen once would swamp the graph.
+        floor = 2 if self._study.studies_lexicon else 1
+        counts = count(search, self._workers, list(stated), floor)
+        for seed, hits, documents in zip(seeds, counts.hits, counts.documents, strict=True):
+            if hits or seed.given:
+                self._seed(seed, int(hits), int(documents), search.subcorpus.language)
+        terms = {
+            row["pair"]: self._collocation(
+                seeds[row["node"]], row, stated.pop((row["node"], row["key"]), None)
+            )
+            for row in counts.pairs.to_pylist()
+        }
+        for term in stated.values():
+            self._say(term, (MKG.count, number(0)), (MKG.documents, number(0)))
+        for pair, quotation in examples(search, column(counts.pairs, "pair"), self._workers):
+            use = self._occurrence(seeds[pair >> 32], quotation)
+            if pair & ALONE != ALONE:
+                self._say(use, (MKG.collocation, terms[pair]))
+
+    def _seed(self, seed: Seed, hits: int, documents: int, language: str) -> None:
+        self.hits[seed] = hits
+        self._say(seed.term, (MKG.count, number(hits)), (MKG.documents, number(documents)))
+        self._say(seed.term, (MKG.language, text(language)))
+        if not seed.given:
+            self._say(seed.term, (A, MKG.SeedMetaphor))
+        elif not self._study.stated.value(seed.term, MKG.form):
+            self._say(seed.term, (MKG.form, text(seed.form)))
+
+    def _collocation(self, seed: Seed, row: dict[str, Any], stated: str | None) -> str:
+        term = stated or self._study.names.dependent("collocation", seed.term, row["collocate"])
+        self._say(term, *((predicate, number(row[name])) for name, predicate in _MEASURES.items()))
+        if row["rank"]:
+            self._say(term, (MKG.rank, number(row["rank"])))
+        if not stated:
+            self.collocations += 1
+            self._say(
+                term,
+                (A, MKG.Collocation),
+                (MKG.seed, seed.term),
+                (MKG.collocate, text(row["collocate"])),
+                (RDFS.label, collocation_label(seed.form, row["collocate"])),
+            )
+        return term
+
+    def _occurrence(self, seed: Seed, quotation: Quotation) -> str:
+        place = (seed.term, quotation.document, quotation.unit, quotation.offset)
+        if place not in self._places:
+            key = digest(quotation.sentence, str(quotation.start), quotation.document)
+            self._places[place] = term = self._study.names.dependent("occurrence", seed.term, key)
+            self._say(
+                term,
+                (A, MKG.Occurrence),
+                (MKG.seed, seed.term),
+                (MKG.sentence, text(quotation.sentence)),
+                (MKG.start, number(quotation.start)),
+                (MKG.end, number(quotation.end)),
+            )
+            self._place(term, *place[1:])
+        return self._places[place]
+
+    def _place(self, term: str, document: str, unit: str, offset: int) -> None:
+        self._say(term, (MKG.document, text(document)), (MKG.unit, text(unit)))
+        self._say(term, (MKG.offset, number(offset)))
+
+    def _anchor_stated_sentences(self) -> None:
+        """A sentence that the corpus does not have stays in the graph, without a place."""
+        stated = self._study.stated
+        quotes: dict[str, dict[str, tuple[str, str, str]]] = defaultdict(dict)
+        for term, sentence in stated.pairs(MKG.sentence):
+            start, end = (value_of(stated.value(term, edge)) for edge in (MKG.start, MKG.end))
+            if start.isdecimal() and end.isdecimal():
+                quoted, cited = value_of(sentence), value_of(stated.value(term, MKG.citedDocument))
+                quote = quoted[: int(start)], quoted[int(end) :], cited
+                quotes[stated.value(term, MKG.seed)][term] = quote
+        for seed in self._study.seeds:
+            own = quotes.get(seed.term, {})
+            found = locate(self._corpus, seed.key, list(own.values())) if own else []
+            for term, use in zip(own, found, strict=True):
+                if use:
+                    self._places.setdefault((seed.term, use.document, use.unit, use.start), term)
+                    self._place(term, use.document, use.unit, use.start)
+
+
+def _origins(study: Study) -> Iterator[str]:
+    """The rows behind each individual, so that queries and Protégé show them too."""
+    for line, file, row in study.origins:
+        subject, predicate, _ = parts(line)
+        if predicate in (A, MKG.sourceDomain, MKG.targetDomain, MKG.stage) and (
+            subject.startswith(study.names.base, 1) and "/column/" not in subject
+        ):
+            yield statement(subject, MKG.origin, text(f"{file}, row {row}"))
