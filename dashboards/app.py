@@ -7,6 +7,7 @@ from dashboards.views import domains, sparql, words
 from ontology.errors import MetaphorKGError
 
 st.set_page_config(f"{project().path.name} · MetaphorKG", layout="wide")
+st.html("<style>.stMainBlockContainer { padding-top: 4rem }</style>")
 pages = [
     st.Page(domains.show, title="Domains", url_path="domains", default=True),
     st.Page(words.show, title="Words", url_path="words"),

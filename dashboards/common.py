@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections.abc import Callable
 from typing import cast
 
 import pandas as pd
 import streamlit as st
 
 from kgbuilder import Project
+from kgbuilder.spreadsheets import as_csv
 
 ACCENT = "#a8324e"
 
@@ -19,6 +21,14 @@ def project() -> Project:
 
 def select(query: str) -> pd.DataFrame:
     return cast(pd.DataFrame, project().query(query))
+
+
+def download(name: str, table: Callable[[], pd.DataFrame]) -> None:
+    def content() -> bytes:
+        frame = table()
+        return as_csv(list(frame.columns), frame.to_numpy().tolist())
+
+    st.download_button("Download as CSV", content, f"{name}.csv", key=name, on_click="ignore")
 
 
 def plain(text: str) -> str:

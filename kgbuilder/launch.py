@@ -24,6 +24,7 @@ _STREAMLIT = {
     "server.enableXsrfProtection": "true",
     "server.fileWatcherType": "none",
     "client.toolbarMode": "minimal",
+    "client.disableDataExport": "true",  # its CSV would let a text run as a formula
     "client.showErrorLinks": "false",
     "logger.hideWelcomeMessage": "true",
     "logger.level": "warning",

@@ -24,7 +24,7 @@ def reason(graph: Path) -> list[Finding]:
         raise MetaphorKGError("The reasoner needs Java, and there is none on the PATH.", remedy)
     with transaction(graph) as store:
         snapshot, revision = Snapshot(store), store.revision()
-    known = snapshot.statements | {f"{quad} ." for quad in snapshot.graph.entail()}
+    known = snapshot.statements | snapshot.graph.entailed()
     inferred = _hermit(as_owlready(_relevant(known, snapshot), snapshot.names))
     if inferred is None:
         message = "The reasoner finds it inconsistent. Protégé can explain why, from an export."

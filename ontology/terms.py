@@ -65,7 +65,9 @@ def text(value: str, language: str | None = None) -> str:
 def number(value: float) -> str:
     if isinstance(value, int):
         return f'"{value}"^^{XSD.integer}'
-    return f'"{Decimal(f"{value:.6g}") + 0:f}"^^{XSD.decimal}'
+    digits = f"{Decimal(f'{value:.6g}') + 0:f}"
+    # Without a point, OWLAPI would save it in Turtle as an integer.
+    return f'"{digits}{"" if "." in digits else ".0"}"^^{XSD.decimal}'
 
 
 def boolean(value: bool) -> str:

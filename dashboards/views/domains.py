@@ -15,13 +15,13 @@ _BASES = {
     "Suggested": "mkg:suggestedStage",
 }
 _EXPLAINED = {
-    "Any link": "Stages stated in a sheet, judged by people, or suggested by the lexicon or a model.",
+    "Any link": "Stages that are stated, judged by people, or suggested by a model.",
     "Stated": "Stages stated in a seed sheet or in Protégé.",
     "Judged by people": "Stages gathered from people's judgements of sentences.",
     "Suggested": "Stages from the model-labelled lexicon, or from a model's judgements.",
 }
 _DOMAINS = {
-    "Source": """?seed mkg:sourceDomain/skos:broader* ?d FILTER NOT EXISTS { ?d skos:broader [] }""",
+    "Source": "?seed mkg:sourceDomain/skos:broader* ?d FILTER NOT EXISTS { ?d skos:broader [] }",
     "Finer source": "?seed mkg:sourceDomain ?d",
     "Target": "?seed mkg:targetDomain ?d",
 }
@@ -74,10 +74,12 @@ def _map(links: pd.DataFrame, stages: list[str]) -> alt.LayerChart:
     domains = list(links.drop_duplicates(["domain", "word"])["domain"].value_counts().index)
     shown = [stage for stage in stages if stage != _NO_STAGE or stage in set(cells["stage"])]
     picked = alt.selection_point("cell", fields=["domain", "stage"], toggle=False)
-    axis = alt.Axis(orient="top", labelAngle=0 if len(shown) < 8 else -40, labelOverlap=False)
+    axis = alt.Axis(orient="top", labelAngle=0 if len(shown) < 8 else -40, labelFlush=False)
     base = alt.Chart(cells, height=alt.Step(26)).encode(
         x=alt.X("stage:N", title=None, scale=alt.Scale(domain=shown), axis=axis),
-        y=alt.Y("domain:N", title=None, sort=domains, axis=alt.Axis(labelLimit=200)),
+        y=alt.Y(
+            "domain:N", title=None, sort=domains, axis=alt.Axis(labelLimit=200, labelFlush=False)
+        ),
         tooltip=["domain", "stage", "seeds", "uses"],
     )
     shade = alt.Scale(range=["#fbeef1", ACCENT], domainMin=0, interpolate="rgb")

@@ -3,8 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from dashboards.common import project
-from kgbuilder.spreadsheets import as_csv
+from dashboards.common import download, project
 from ontology.errors import MetaphorKGError
 from ontology.sparql.messages import Request
 from ontology.sparql.results import as_rows, as_w3c
@@ -22,9 +21,7 @@ def show() -> None:
         list(saved).index("seeds"),
         format_func=lambda name: question(saved[name]),
     )
-    st.html(
-        "<style>textarea { font-family: monospace !important; font-size: .85rem !important }</style>"
-    )
+    st.html("<style>textarea { font-family: monospace !important }</style>")
     with st.form("query", border=False):
         query = st.text_area("Query", saved[name], height=280, key=f"query {name}")
         st.form_submit_button("Run", type="primary")
@@ -39,4 +36,4 @@ def show() -> None:
     cut = f" The first {_SHOWN:,} are shown." * (len(table.rows) > _SHOWN)
     st.caption(f"Rows: {len(table.rows):,}.{cut}")
     whole = as_rows(results)
-    st.download_button("Download as CSV", lambda: as_csv(whole.columns, whole.rows), f"{name}.csv")
+    download(name, lambda: pd.DataFrame(whole.rows, columns=whole.columns, dtype=object))

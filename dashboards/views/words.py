@@ -5,7 +5,7 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from dashboards.common import ACCENT, project, select
+from dashboards.common import ACCENT, download, project, select
 from ontology.terms import text
 
 _LINES = 100
@@ -35,7 +35,8 @@ def show() -> None:
         return
     st.query_params["word"] = word
     _meanings(word)
-    lines = project().kwic(word, limit=_LINES)
+    own = project()
+    lines = own.kwic(word, limit=_LINES)
     if lines.empty:
         st.info("The corpus never uses this word.")
         return
@@ -46,12 +47,13 @@ def show() -> None:
         _examples(word, collocate)
     st.subheader("Concordance", anchor=False)
     st.caption(f"{len(lines):,} of {lines.attrs['hits']:,} uses, literal ones included.")
+    download("concordance", lambda: own.kwic(word, limit=0))
     st.html(f"<table class='lines'>{''.join(map(_line, lines.to_numpy().tolist()))}</table>")
 
 
 def _meanings(word: str) -> None:
-    senses = select(f"""SELECT ?source ?basic ?figurative {{ [] mkg:form {text(word)} ; ontolex:sense
-        [ mkg:sourceDomain/mkg:name ?source ; mkg:basicMeaning ?basic ;
+    senses = select(f"""SELECT ?source ?basic ?figurative {{ [] mkg:form {text(word)} ;
+        ontolex:sense [ mkg:sourceDomain/mkg:name ?source ; mkg:basicMeaning ?basic ;
           mkg:figurativeMeaning ?figurative ] }}""")
     for source, basic, figurative in senses.to_numpy().tolist():
         credit = f"{source} · from the model-labelled lexicon"
@@ -73,6 +75,7 @@ def _collocates(word: str, span: int) -> str | None:
         key=f"collocates {word} {span}",
     )
     st.caption(frame.attrs["convention"])
+    download("collocates", lambda: frame)
     return next((str(frame["collocate"][row]) for row in picked["selection"]["rows"]), None)
 
 
@@ -82,7 +85,8 @@ def _examples(word: str, collocate: str | None) -> None:
     uses = select(f"""SELECT ?sentence ?start ?end ?document
         (GROUP_CONCAT(DISTINCT COALESCE(?said, ""); separator="; ") AS ?judged) {{
         ?seed mkg:form {text(word)} . ?use mkg:seed ?seed ; mkg:sentence ?sentence {beside} .
-        OPTIONAL {{ ?use mkg:start ?start ; mkg:end ?end }} OPTIONAL {{ ?use mkg:document ?document }}
+        OPTIONAL {{ ?use mkg:start ?start ; mkg:end ?end }}
+        OPTIONAL {{ ?use mkg:document ?document }}
         OPTIONAL {{ ?j mkg:about ?use ; mkg:verdict ?verdict ; mkg:coder ?who . ?who mkg:name ?coder
             OPTIONAL {{ ?j mkg:stage/mkg:name ?stage }}
             BIND (CONCAT(?verdict, COALESCE(CONCAT(", ", ?stage), ""), " (", ?coder,

@@ -19,7 +19,7 @@ from kgbuilder.corpus.ingest import Ingest, Reading
 from kgbuilder.corpus.manifest import Manifest
 from kgbuilder.settings import GRAPH, Settings
 from ontology.errors import MetaphorKGError, Problem
-from ontology.lexicon.statements import bundled_statements
+from ontology.lexicon.statements import update_bundled
 from ontology.store.database import Store, transaction
 
 Progress = Callable[[str], None]
@@ -42,10 +42,9 @@ def build(project: Path, request: Request, progress: Progress) -> BuildReport:
         reading.dropped += copies
         _refuse_empty(project, manifest, reading, request)
         progress("Saving the graph")
-        bundled = bundled_statements(study.names, inputs.scheme)
         with transaction(project / GRAPH, write=True) as store:
             outcomes = inputs.apply(store)
-            store.replace_layer("bundled", bundled)
+            update_bundled(store, inputs.scheme)
             _save(store, manifest, derivation)
         settings.write(project)
         absent = [seed.form for seed, hits in derivation.hits.items() if not hits]

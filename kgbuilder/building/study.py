@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from kgbuilder.sheets.known import stated_collocations
 from kgbuilder.text.overlay import Protected
-from kgbuilder.text.search import word_key
-from ontology.lexicon.tables import senses
+from kgbuilder.text.search import lexicon_keys, word_key
 from ontology.store.database import Store
 from ontology.store.layers import Facts
 from ontology.terms import MKG, RDFS, Names, local_name, value_of
@@ -34,7 +33,7 @@ class Study:
     @classmethod
     def of(cls, store: Store) -> "Study":
         names, stated = store.names(), store.layers().stated
-        lexicon = {names("word", sense.form): sense.form for sense in senses()}
+        lexicon = {names("word", form): form for form in lexicon_keys()}
         seeds = [_seed(t, _form(t, stated, lexicon.get(t)), True) for t in _seed_terms(stated)]
         # A project that was never given seeds studies the bundled lexicon.
         studies_lexicon = not any(map(store.base, store.base_names("sheet:")))
@@ -59,7 +58,7 @@ class Study:
 
 
 def _seed(term: str, form: str, given: bool) -> Seed:
-    return Seed(term, form, word_key(form), given)
+    return Seed(term, form, lexicon_keys().get(form) or word_key(form), given)
 
 
 def _seed_terms(stated: Facts) -> list[str]:

@@ -19,6 +19,7 @@ from kgbuilder.cli.output import (
     print_frame,
     print_rows,
 )
+from kgbuilder.startup import without_pandas
 from ontology.errors import MetaphorKGError
 
 commands = Typer()
@@ -104,6 +105,7 @@ def segment(
     from kgbuilder.reading.wordfiles import read_dictionary
     from kgbuilder.text.segment import segment
 
+    without_pandas()
     words = read_dictionary(dictionary) if dictionary else []
 
     def rows() -> Iterator[list[object]]:

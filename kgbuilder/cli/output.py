@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kgbuilder.spreadsheets import write_csv
+from kgbuilder.startup import without_pandas
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,6 +65,7 @@ def working(path: Path) -> Iterator["Project"]:
     from rich.console import Console
     from rich.text import Text
 
+    without_pandas()
     with Console(stderr=True).status("Starting") as status:
         yield opened(path, lambda message: status.update(Text(message)))
 

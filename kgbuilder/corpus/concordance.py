@@ -15,7 +15,7 @@ _CLAUSE = 40
 """Columns under which a line of a post is quoted with its neighbours, as it is only a clause."""
 _SIDE = 150
 """Characters quoted on each side of a word, at most."""
-_CUT_WORD = re.compile(r"\A[A-Za-z]{1,20}\b")
+_CUT_WORD = re.compile(r"\A[!-~’]{1,25}(?=\s)")
 
 
 @dataclass(frozen=True)

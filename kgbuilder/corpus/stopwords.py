@@ -25,13 +25,13 @@ def idf(subcorpus: Subcorpus) -> Floats:
 
 @lru_cache(maxsize=4)
 def default_threshold(subcorpus: Subcorpus) -> float:
-    """Tsai's 3.0, or less where that would drop more than √documents words.
+    """Tsai's 3.0, or less where that would drop more than √documents words or 1% of them.
 
     Her threshold dropped 468 words in 350,000 posts, about as many. In 300 posts it would drop
     every word that 15 of them share.
     """
     values = idf(subcorpus)
-    place = min(math.isqrt(subcorpus.document_count), len(values) - 1)
+    place = min(math.isqrt(subcorpus.document_count), len(values) // 100)
     return min(TSAI_THRESHOLD, float(np.partition(values, place)[place])) if len(values) else 0.0
 
 

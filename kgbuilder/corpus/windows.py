@@ -46,6 +46,7 @@ def nearest(tokens: Tokens, hits: Hits, skipped: Mask) -> Neighbours:
     before = words[np.searchsorted(words, hits.start) - 1]
     after = words[np.searchsorted(words, hits.end)]
     has_before, has_after = before >= left, after < right
-    has_before[1:] &= (hits.node[1:] != hits.node[:-1]) | (before[1:] != after[:-1])
+    shared = has_after[:-1] & (hits.node[1:] == hits.node[:-1]) & (before[1:] == after[:-1])
+    has_before[1:] &= ~shared
     numbers = np.concatenate([np.flatnonzero(has_before), np.flatnonzero(has_after)])
     return numbers, np.concatenate([before[has_before], after[has_after]])

@@ -1,4 +1,4 @@
-"""Runs a function over shards, in worker processes when there is more than one shard."""
+"""Runs a function over shards, in worker processes when there are enough of them."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from itertools import chain, islice
 from typing import TypeVar
 
+from kgbuilder.startup import without_pandas
 from ontology.errors import MetaphorKGError
 
 Task = TypeVar("Task")
@@ -17,15 +18,16 @@ def run(
 ) -> Iterator[Result]:
     """The results in order. Tasks are drawn only a little ahead, so that they can be streamed."""
     tasks = iter(tasks)
-    first = list(islice(tasks, 2))
-    if len(first) < 2 or workers == 1:
+    first = list(islice(tasks, 3))
+    # Two shards are done here in the time that workers take to start.
+    if len(first) < (2 if workers else 3) or workers == 1:
         yield from map(function, chain(first, tasks))
         return
     # loky needs neither fork nor a `__main__` guard in the user's script.
     from loky import BrokenProcessPool, cpu_count, get_reusable_executor
 
     workers = workers or min(cpu_count(), 8)
-    executor = get_reusable_executor(workers, timeout=20)
+    executor = get_reusable_executor(workers, timeout=20, initializer=without_pandas)
     pending: deque[Future[Result]] = deque()
     try:
         for task in chain(first, tasks):

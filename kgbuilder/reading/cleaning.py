@@ -50,6 +50,8 @@ def printable(text: str) -> str:
     """Without terminal codes, control characters or HTML entities, and with plain line breaks."""
     if "&" in text:
         text = _ENTITY.sub(lambda m: html.unescape(re.sub("&(amp;)+(?=.)", "&", m[0])), text)
+    if "<U+" in text:  # R writes so what the file's encoding lacks
+        text = re.sub(r"<U\+([0-9A-F]{4,8})>", lambda m: html.unescape(f"&#x{m[1]};"), text)
     return _INVISIBLE.sub("", _LINE_BREAK.sub("\n", _ESCAPES.sub("", text)))
 
 

@@ -24,6 +24,7 @@ _PUSH = re.compile(
 )
 _STAMP = re.compile(r"((?:\d{1,3}\.){3}\d{1,3})? ?\d\d/\d\d(?: \d?\d?:?\d?\d?)? *$")
 _QUOTED_AUTHOR = re.compile(r"(?:引述 ?《|※ 編輯: |※ 轉錄者: )([A-Za-z][\w-]*)", re.ASCII)
+_LIKE_AN_ID = re.compile(r"\b[A-Za-z]{3,9}\d{3,9}\b", re.ASCII)  # of someone outside the thread
 _FULL_PUSH = 58  # columns of id and text, past which a comment must go on in another line
 _IP_COLUMNS = 15
 
@@ -61,7 +62,7 @@ def _post(page: str, source: Source, number: int) -> Document:
     source.dropped["quoted lines"] += len(pasted)
     body, *rest = _PUSH.split(_PUSH.sub("\n", page[:split]) + page[split:])
     users = [*rest[::3], *(user for user, _ in pasted), *_QUOTED_AUTHOR.findall(page)]
-    ids = user_ids([author[1] if author else "", *users])
+    ids = user_ids([author[1] if author else "", *users, *_LIKE_AN_ID.findall(page)])
     units = [Unit(clean(body, source.dropped, ids))]
     pushes = []
     for user, text, reply in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -86,7 +87,9 @@ def from_crawler(record: Mapping[str, Any], source: Source, fallback: str) -> Do
     messages = [m for m in record.get("messages") or () if isinstance(m, dict)]
     content = str(record.get("content") or "")
     users = [str(m.get("push_userid", "")) for m in messages]
-    ids = user_ids([str(record.get("author") or ""), *users, *_QUOTED_AUTHOR.findall(content)])
+    said = " ".join([content, *(str(m.get("push_content")) for m in messages)])
+    named = [*_QUOTED_AUTHOR.findall(content), *_LIKE_AN_ID.findall(said)]
+    ids = user_ids([str(record.get("author") or ""), *users, *named])
     pushes = [
         _push(
             user, printable(str(m.get("push_content") or "")), "." in str(m.get("push_ipdatetime"))

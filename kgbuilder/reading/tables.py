@@ -105,7 +105,9 @@ def _worksheets(path: Path, score: HeaderScore) -> Iterator[Table]:
     try:
         with CalamineWorkbook.from_path(path) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+            merged = path.suffix.lower() != ".ods"  # calamine cannot tell there
+            read = (book.get_sheet_by_name(name, load_merged_cells=merged) for name in shown)
+            sheets = [sheet for sheet in read if sheet.height]
     except CalamineError as error:
         remedy = "Open it and save it again as .xlsx."
         raise MetaphorKGError(f"The workbook cannot be read: {error}.", remedy, path) from error

@@ -2,7 +2,7 @@
 
 from kgbuilder.reading.tables import name_key
 from kgbuilder.text.script import has_han, spelling_keys
-from kgbuilder.text.search import collocate_key, word_key
+from kgbuilder.text.search import collocate_key, lexicon_keys, word_key
 from ontology.lexicon import tables
 from ontology.store.layers import Facts
 from ontology.terms import DOMAIN, MKG, RDFS, SKOS, Names, text, value_of
@@ -25,9 +25,9 @@ def collocation_label(form: str, collocate: str) -> str:
 class Known:
     def __init__(self, names: Names, stated: Facts) -> None:
         self.names, self.stated = names, stated
-        self._words = {word_key(s.form): names("word", s.form) for s in tables.senses()}
+        self._in_lexicon = {key: form for form, key in lexicon_keys().items()}
         forms = ((stated.value(s, MKG.form), s) for s in stated.instances(MKG.SeedMetaphor))
-        self._words |= {word_key(value_of(form)): seed for form, seed in forms if form}
+        self._words = {word_key(value_of(form)): seed for form, seed in forms if form}
         self._collocations = stated_collocations(stated)
         own = {s for kind in (MKG.SourceDomain, MKG.TargetDomain) for s in stated.instances(kind)}
         called = [
@@ -42,7 +42,8 @@ class Known:
         self._domains = {name_key(key): term for key, (_, term) in zip(keys, called, strict=True)}
 
     def word(self, form: str) -> str:
-        return self._words.setdefault(word_key(form), self.names("word", form))
+        key = word_key(form)
+        return self._words.setdefault(key, self.names("word", self._in_lexicon.get(key, form)))
 
     def domain(self, name: str) -> str:
         return self._domains.setdefault(name_key(name), self.names("domain", name.upper()))

@@ -43,15 +43,20 @@ def merge_sheet(store: Store, key: str, sheet: Sheet, coder: str | None = None) 
     said = SheetStatements(sheet, Known(store.names(), stated), base, coder)
     refuse(said.problems)
     result = merge(base, set(said.origins), set(stated))
-    for other in store.base_names("sheet:") if result.removed else ():
-        if other != f"sheet:{key}":
-            held = store.base(other) or set()
-            result.removed -= held
-            result.deleted -= {parts(line)[0] for line in held}
-    keep_what_is_used(result, stated, base)
-    # Names alone: an export shows them, and may be published.
+    # File names alone: an export shows them, and may be published.
     folder = len(str(sheet.path)) - len(sheet.path.name)
     origins = {line: (file[folder:], row) for line, (file, row) in said.origins.items()}
+    first_said = {line: file for line, file, _ in store.origins()}
+    for other in set(store.base_names("sheet:")) - {f"sheet:{key}"}:
+        held, name = store.base(other) or set(), Path(other.removeprefix("sheet:")).name
+        # What another sheet says too stays, and keeps the row where it was first said.
+        for line in held & origins.keys():
+            if first_said.get(line, "").startswith(name):
+                del origins[line]
+        origins |= dict.fromkeys(result.removed & held, (name, None))
+        result.removed -= held
+        result.deleted -= {parts(line)[0] for line in held}
+    keep_what_is_used(result, stated, base)
     change = store.commit(Edit(result.added, result.removed), f"Read {Path(key).name}", origins)
     if change or base != said.origins.keys():
         store.set_base(f"sheet:{key}", said.origins, change)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -21,14 +22,24 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
-# Where the dictionary's one lemma misleads: words of their own, and mere spellings of others.
+# Words of their own, which the dictionary would take for forms of others.
 _OWN_LEMMA = frozenset(
     (
-        "me us him her them his its our their your my an better best worse worst more most "
-        "less meeting morning evening news series means data media glasses thanks 's 'd"
+        "me us him her them his its our their your my an better best worse worst more most less "
+        "would could should might morning evening wedding beginning ending blessing warning "
+        "ceiling clothing housing engineering marketing advertising upbringing belongings outing "
+        "understanding misunderstanding amazing boring interesting exciting willing unwilling "
+        "news series means data media glasses thanks clothes pants physics odds savings "
+        "drunk born lay bore wound crew don dang 's 'd"
     ).split()
 )
-_CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "felt": "feel", "left": "leave"}
+_CLIPPED = {
+    "ca": "can", "wo": "will", "sha": "shall", "ai": "be", "n't": "not", "'m": "be", "'re": "be",
+    "'ve": "have", "'ll": "will",
+}  # fmt: skip
+_ENDINGS = (
+    ("ies", "y"), ("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"),
+)  # fmt: skip
 
 _SUBJECTS = frozenset(
     (
@@ -63,13 +74,34 @@ def words(phrase: str) -> list[str]:
     return [token for token in _TOKEN.findall(phrase) if any(map(str.isalnum, token))]
 
 
+def _entries(form: str) -> list[str]:
+    """A form's lemmas in the dictionary, the likeliest first."""
+    from lemminflect import getAllLemmas  # a Chinese corpus need not wait for it
+
+    found = getAllLemmas(form)
+    return [each.lower() for tag in ("VERB", "NOUN", "ADJ", "ADV") for each in found.get(tag, ())]
+
+
 @lru_cache(maxsize=500_000)
 def lemma(form: str) -> str:
-    """The usual lemma of a lower-case form."""
-    import simplemma  # a third of a second that a Chinese corpus need not wait for
-
+    """The usual lemma of a lower-case form. A lemma is its own."""
     if form in _CLIPPED:
         return _CLIPPED[form]
-    if form in _OWN_LEMMA or form in _VERB_AFTER_SUBJECT or not form.replace("'", "").isalpha():
+    if form in _OWN_LEMMA or form in _VERB_AFTER_SUBJECT or not form.isalpha():
         return form
-    return simplemma.lemmatize(form, lang="en").lower()
+    stems = (form.removesuffix(a) + b for a, b in _ENDINGS if form.endswith(a))
+    # "texted" is not in the dictionary, but "text" is.
+    guesses = (stem for stem in stems if len(stem) > 2 and stem in _entries(stem))
+    found = next(chain(_entries(form), guesses), form)
+    return lemma(found) if len(found) < len(form) else found
+
+
+def unlisted_inflections(key: str) -> list[str]:
+    """The regular forms of a word that the dictionary lacks, such as "friendzone"."""
+    if len(key) < 4 or not key.isalpha() or _entries(key):
+        return []
+    return [
+        key.removesuffix(stem_end) + ending
+        for ending, stem_end in _ENDINGS
+        if key.endswith(stem_end)
+    ]

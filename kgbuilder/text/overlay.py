@@ -13,7 +13,7 @@ from ahocorasick_rs import AhoCorasick
 from kgbuilder.text import chinese
 from kgbuilder.text.arrays import Ints, Mask
 from kgbuilder.text.script import fold, has_han, shadow
-from kgbuilder.text.search import is_phrase, match_english, word_key
+from kgbuilder.text.search import is_phrase, lexicon_keys, match_english, word_keys
 from kgbuilder.text.tokens import Tokens
 from ontology.lexicon.tables import senses
 
@@ -33,12 +33,12 @@ class Protected:
     @classmethod
     def of(cls, words: Iterable[str], collocates: Iterable[str] = ()) -> "Protected":
         """A stated collocate that the dictionary lacks, such as 落在, is a word like an idiom."""
-        keys = {key for key in map(word_key, words) if is_phrase(key) or _is_long_chinese(key)}
+        keys = {key for key in word_keys(list(words)) if is_phrase(key) or _is_long_chinese(key)}
         fixed = (s for s in senses() if s.language == "zh" and {"idiom", "slang"} & set(s.kinds))
-        idioms = {key for key in (word_key(s.form) for s in fixed) if _is_long_chinese(key)}
+        idioms = {key for key in (lexicon_keys()[s.form] for s in fixed) if _is_long_chinese(key)}
         idioms |= {
             key
-            for key in map(word_key, collocates)
+            for key in word_keys(list(collocates))
             if _is_long_chinese(key) and not chinese.is_known(key)
         }
         return cls(tuple(sorted(keys)), tuple(sorted(idioms - keys)))

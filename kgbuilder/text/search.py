@@ -1,25 +1,27 @@
 """Finds a word or phrase among tokens, in any spelling or inflection."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
 from kgbuilder.text import english
 from kgbuilder.text.arrays import Ints, join
 from kgbuilder.text.chinese import is_known
-from kgbuilder.text.script import has_han, spelling_key
+from kgbuilder.text.script import has_han, spelling_key, spelling_keys
 from kgbuilder.text.tokens import ADJACENT, NEW_SENTENCE, Tokens
+from ontology.lexicon.tables import senses
 
-_OBJECTS = "me you him her it us them this that someone something everyone everything"
+_PERSONS = "me you him her us them someone somebody anyone everyone people"
 _REFLEXIVES = "myself yourself himself herself itself ourselves yourselves themselves oneself"
 _OWNERS = ("my", "your", "his", "her", "its", "our", "their", "* 's")
-_THINGS = (*_OBJECTS.split(), *_REFLEXIVES.split(), "people", "each other")
+_THINGS = "it this that them something anything everything things"
 _DETERMINED = tuple(
     f"{word} *" for word in ("the", "a", "my", "your", "his", "her", "our", "their")
 )
 SLOTS = {
-    "someone": _THINGS + _DETERMINED,
-    "something": _THINGS + _DETERMINED,
+    "someone": (*_PERSONS.split(), *_REFLEXIVES.split(), "each other", *_DETERMINED),
+    "something": (*_THINGS.split(), *_DETERMINED),
     "oneself": tuple(_REFLEXIVES.split()),
     "someone's": _OWNERS,
     "one's": _OWNERS,
@@ -33,13 +35,24 @@ Spans = tuple[Ints, Ints]
 """Positions of the first word, and of the word after the last."""
 
 
+def word_keys(words: Sequence[str]) -> list[str]:
+    """The keys of seeds or search words. They are not lemmatised: "broken" is not "break"."""
+    return [
+        "".join(filter(str.isalnum, key)) if has_han(key) else " ".join(english.words(key)) or key
+        for key in spelling_keys([word.strip() for word in words])
+    ]
+
+
 @lru_cache(maxsize=100_000)
 def word_key(word: str) -> str:
-    """The key of a seed or a search word. It is not lemmatised: "broken" is not "break"."""
-    key = spelling_key(word.strip())
-    if has_han(key):
-        return "".join(c for c in key if c.isalnum())
-    return " ".join(english.words(key)) or key
+    return word_keys([word])[0]
+
+
+@cache
+def lexicon_keys() -> dict[str, str]:
+    """The key of each form in the bundled lexicon."""
+    forms = list(dict.fromkeys(sense.form for sense in senses()))
+    return dict(zip(forms, word_keys(forms), strict=True))
 
 
 def collocate_key(word: str) -> str:
@@ -124,8 +137,9 @@ def _types(tokens: Tokens, key: str) -> list[int]:
         lemmas = {english.lemma(key), english.HOMOGRAPHS.get(key, ((), key))[1]} - {key}
         others = (number for lemma in lemmas for number in tokens.with_key(lemma))
         found += [number for number in others if spelling_key(tokens.form(number)) == key]
+        found += [n for form in english.unlisted_inflections(key) for n in tokens.with_key(form)]
     return found
 
 
 def _positions(tokens: Tokens, key: str) -> Ints:
-    return join([tokens.positions(number) for number in _types(tokens, key)])
+    return join([tokens.positions(number) for number in set(_types(tokens, key))])

@@ -14,7 +14,7 @@ from ontology.store.axioms import Triple, from_triples
 from ontology.store.database import Store, transaction
 from ontology.store.layers import Facts, declaration
 from ontology.store.merge import Merge, Outcome, as_edit, identities, keep_what_is_used, merge
-from ontology.terms import MKG, OWL, A, Names, parts, slug, value_of
+from ontology.terms import MKG, OWL, A, Names, parts, slug, statement, value_of
 
 _OF_THE_FILE = (OWL.imports, OWL.versionIRI, MKG.exportId)
 _DECLARATIONS = {
@@ -76,7 +76,7 @@ def _read(data: bytes, path: Path, names: Names) -> _File:
     kept: Iterator[Triple] = (
         (renamed.get(s, s), p, renamed.get(o, o))
         for s, p, o in triples
-        if s not in headers or not (p in _OF_THE_FILE or (p, o) == (A, OWL.Ontology))
+        if p not in _OF_THE_FILE and (p, o) != (A, OWL.Ontology)
     )
     # A file into which two exports were merged has no one base.
     return _File(from_triples(kept), "".join(ids.values()), notes)
@@ -94,7 +94,7 @@ def _leave_out_what_editors_add(
     if not result.added:
         return
     used = {term for line in base for triple in line.split("\t") for term in parts(triple)}
-    entailed = {f"{quad} ." for quad in snapshot.graph.entail()} | {*store.layer("inferred")}
+    entailed = snapshot.graph.entailed() | {*store.layer("inferred")}
     for line in list(result.added):
         subject, predicate, value = parts(line)
         known = subject in used or is_built_in(subject)
@@ -108,6 +108,13 @@ def _commit(store: Store, result: Merge, snapshot: Snapshot, path: Path) -> int 
     edit = as_edit(result, snapshot.layers)
     staying = snapshot.statements - result.removed
     edit.add |= identities(result.added, Facts(store.layer("derived")), staying)
+    # A stated domain takes the place of the lexicon's, so those that the user kept are stated too.
+    for subject, predicate, _ in map(parts, result.added):
+        if predicate in (MKG.sourceDomain, MKG.targetDomain):
+            kept = (
+                statement(subject, predicate, o) for o in snapshot.facts.values(subject, predicate)
+            )
+            edit.add |= {line for line in kept if line in staying}
     return store.commit(edit, f"Import {path.name}", dict.fromkeys(result.added, (path.name, None)))
 
 

@@ -30,7 +30,7 @@ NOTE = (
 def is_metanet(triples: list[Triple]) -> bool:
     """Whether this is MetaNet's data or its list of types, and not a file that mentions them."""
     own = sum(p in _METANET or (p == A and o in _METANET) for _, p, o in triples)
-    return 2 * own > len(triples)
+    return 3 * own > len(triples)
 
 
 def converted(triples: list[Triple]) -> Iterator[Triple]:
@@ -72,7 +72,7 @@ def _correspondences(pairs: dict[str, list[tuple[str, str]]]) -> Iterator[Triple
 def _lexical_units(pairs: dict[str, list[tuple[str, str]]]) -> Iterator[Triple]:
     """A word of a frame that some metaphor draws on can be used figuratively."""
     sources = {frame for _, frame in pairs[_METANET.hasSourceFrame]}
-    for frame, unit in pairs[_METANET.hasLexUnit]:
+    for frame, unit in pairs["<https://w3id.org/framester/framenet/tbox/hasLexUnit>"]:
         form, dot, tag = _words(unit).rpartition(".")
         form = form if dot and form else tag
         yield frame, MKG.literalWord, text(form)

@@ -56,7 +56,7 @@ def as_network(facts: Facts, names: Names) -> "Network":
 def _join(network: "Network", ends: tuple[str, str], attributes: dict[str, object]) -> None:
     # Gephi wants an edge's id to be unique in the whole file.
     network.graph["edges"] = key = network.graph.get("edges", 0) + 1
-    network.add_edge(*ends, key, **attributes)
+    network.add_edge(ends[0], ends[1], key, **attributes)
 
 
 def _numbers(facts: Facts, term: str, **predicates: str) -> dict[str, float]:

@@ -3,9 +3,9 @@
 owlready2 has a reader, but it drops keys, negative assertions and datatype definitions.
 """
 
+import re
 from itertools import count, pairwise
 from typing import Any
-from urllib.parse import urljoin
 
 from lxml import etree
 from pyoxigraph import Literal, NamedNode
@@ -116,14 +116,10 @@ class _Mapping:
             self._axiom(element)
 
     def _iri(self, written: str) -> str:
+        """OWLAPI shortens an IRI by cutting off the base, and does not resolve it as a URL."""
         written = written.strip()
-        if written.startswith("#") or not written:
-            return str(NamedNode(self._base.partition("#")[0] + written))
-        # OWLAPI shortens an IRI by cutting off the base, whether or not it ends in a separator.
-        if ":" not in written.partition("/")[0]:
-            written = (
-                self._base + written if self._base.endswith("#") else urljoin(self._base, written)
-            )
+        if not re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", written):
+            written = (self._base.rstrip("#") if written[:1] == "#" else self._base) + written
         return str(NamedNode(written))
 
     def _abbreviated(self, written: str) -> str:

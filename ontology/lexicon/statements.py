@@ -2,11 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from ontology.lexicon import tables
 from ontology.schema import schema_statements
 from ontology.stages import Scheme
-from ontology.terms import DOMAIN, MKG, ONTOLEX, RDFS, SKOS, A, Names, describe, statement, text
+from ontology.store.database import Store
+from ontology.terms import (
+    DOMAIN,
+    MKG,
+    ONTOLEX,
+    RDFS,
+    SKOS,
+    A,
+    Names,
+    describe,
+    digest,
+    statement,
+    text,
+)
 
 _MODEL_LABELLED = "model-labelled"
 _ROLES = {
@@ -16,7 +30,17 @@ _ROLES = {
 }
 
 
-def bundled_statements(names: Names, scheme: Scheme) -> set[str]:
+def update_bundled(store: Store, scheme: Scheme) -> None:
+    """Writes the layer, unless it was made from this scheme and these very files."""
+    package = Path(__file__).parents[1]
+    files = sorted(p for kind in ("py", "ttl", "tsv") for p in package.rglob(f"*.{kind}"))
+    stamp = digest(repr(scheme), *(path.read_text(encoding="utf-8") for path in files))
+    if store.setting("bundled") != stamp:
+        store.replace_layer("bundled", _statements(store.names(), scheme))
+        store.set_setting("bundled", stamp)
+
+
+def _statements(names: Names, scheme: Scheme) -> set[str]:
     return {
         *schema_statements(),
         *scheme.statements(),

@@ -1,9 +1,8 @@
 """The graph in memory: visible statements and what the rules add, kept up to date by edits."""
 
 from collections.abc import Iterable
-from typing import cast
 
-from pyoxigraph import NamedNode, Quad, QueryTriples, Store
+from pyoxigraph import NamedNode, Store
 
 from ontology.sparql.rules import LINKS, Rule, entailments, select
 from ontology.store.axioms import as_quads, has_blank_nodes
@@ -26,18 +25,28 @@ class Graph:
     def _load(self) -> None:
         self.store = Store()
         self.store.bulk_extend(as_quads(self.layers.visible()))
-        self._linked = self._run(LINKS)
+        self._run(LINKS)
         self._entailments = list(entailments(self.store))
         self._entailed = False
 
-    def links(self) -> list[str]:
-        """The stage and domain links that the rules gathered when the graph was loaded."""
-        return [f"{quad} ." for quad in self._linked]
+    def links(self) -> set[str]:
+        """Every stage and domain link of the kinds that the rules gather."""
+        return self._statements(LINKS)
 
-    def entail(self) -> list[Quad]:
+    def entail(self) -> None:
         """Add the entailments, and keep them up to date from now on."""
         self._entailed = True
-        return self._run(self._entailments)
+        self._run(self._entailments)
+
+    def entailed(self) -> set[str]:
+        """Every statement with a property that entailment adds to."""
+        self.entail()
+        return self._statements(self._entailments)
+
+    def _statements(self, rules: Iterable[Rule]) -> set[str]:
+        predicates = (NamedNode(value_of(p)) for p in {rule.predicate for rule in rules})
+        quads = (quad for p in predicates for quad in self.store.quads_for_pattern(None, p, None))
+        return {line for quad in quads if not has_blank_nodes(line := f"{quad} .")}
 
     def follow(self, edit: Edit) -> None:
         changed = edit.add | edit.remove
@@ -85,16 +94,11 @@ class Graph:
                 self.store.remove(quad)
         self.store.extend(as_quads(self.layers.visible(subjects)))
 
-    def _run(self, rules: Iterable[Rule], subjects: set[str] | None = None) -> list[Quad]:
+    def _run(self, rules: Iterable[Rule], subjects: set[str] | None = None) -> None:
         scope = "" if subjects is None else f"VALUES ?s {{ {' '.join(subjects)} }}"
-        hidden = set(as_quads(self.layers.hidden))
-        concluded = []
+        hidden = [quad for quad in as_quads(self.layers.hidden) if quad not in self.store]
         for rule in rules:
-            query = f"CONSTRUCT {{ ?s {rule.predicate} ?o }} {{ {scope} {rule.body} }}"
-            triples = cast(QueryTriples, self.store.query(query, prefixes=PREFIXES))
-            quads = [Quad(t.subject, t.predicate, t.object) for t in triples]
-            if hidden:
-                quads = [quad for quad in quads if quad not in hidden]
-            self.store.extend(quads)
-            concluded += quads
-        return concluded
+            update = f"INSERT {{ ?s {rule.predicate} ?o }} WHERE {{ {scope} {rule.body} }}"
+            self.store.update(update, prefixes=PREFIXES)
+            for quad in hidden:
+                self.store.remove(quad)

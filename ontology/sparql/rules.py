@@ -90,7 +90,7 @@ def entailments(store: Store) -> Iterator[Rule]:
         Rule(parent, f"?s {child} ?o")
         for child, parent in pairs(above("rdfs:subPropertyOf", "owl:equivalentProperty"))
     ]
-    inverses = pairs("owl:inverseOf|^owl:inverseOf")
+    inverses = pairs("owl:inverseOf") + pairs("^owl:inverseOf")
     yield from properties
     yield from (Rule(b, f"?o {a} ?s FILTER (!isLiteral(?s))") for a, b in inverses)
     invertible = {f"?s {a} ?o" for a, _ in inverses}

@@ -70,7 +70,8 @@ async def _query_of(request: HTTPRequest) -> str:
     names = [name for name, _ in fields]
     if "update" in names:
         raise HTTPException(403, _READ_ONLY)
-    if {"default-graph-uri", "named-graph-uri"} & set(names):
+    graphs = {value for name, value in fields if name.endswith("-graph-uri")}
+    if graphs - {"urn:x-rdflib:default"}:  # rdflib's name for the default graph
         raise HTTPException(400, "There is one default graph, and no other can be named.")
     if names.count("query") != 1:
         raise HTTPException(400, "Send exactly one `query`.")

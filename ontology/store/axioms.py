@@ -120,7 +120,8 @@ def _by_value(term: str) -> str:
     datatype = term.rpartition("^^")[2] if term[0] == '"' and term[-1] == ">" else ""
     try:
         if datatype in _NUMBERS:
-            return f'"{Decimal(value_of(term)).normalize()}"^^{datatype}'
+            kind = XSD.decimal if datatype == XSD.integer else datatype
+            return f'"{Decimal(value_of(term)).normalize()}"^^{kind}'
         if datatype == XSD.dateTime and (time := datetime.fromisoformat(value_of(term))).tzinfo:
             return f'"{time.astimezone(UTC).isoformat()}"^^{datatype}'
     except (ArithmeticError, ValueError):

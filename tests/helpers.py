@@ -1,0 +1,94 @@
+"""Shared by the tests. Every text here is model-written."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from ontology.exchange.snapshot import Snapshot
+from ontology.store.database import transaction
+
+COMMAND = str(Path(sys.executable).with_name("metaphorkg"))
+POSTS = """id,board,author,text
+1,marriage,amy123,婚後經濟重擔落在我身上，他卻說房貸的重擔是兩個人的事。
+2,marriage,bob456,我們已經冷戰三天了。每次吵架就冷戰，真的很累。
+3,breakup,cat789,他出軌之後，我扛起家裡的重擔。經濟壓力很大。
+4,news,dan000,火車在山區出軌，所幸乘客平安。
+5,dating,eve111,We drifted apart after college. The spark was gone and we kept drifting apart.
+6,dating,fay222,There was a real spark on our first date.
+"""
+SEEDS = """word,source,target,stage
+重擔,burden,marriage,Continuation
+冷戰,war,marriage,Deterioration
+出軌,train,betrayal,Continuation → Deterioration
+drift apart,journey,love,Deterioration
+spark,fire,love,Attraction
+"""
+BASE = "https://w3id.org/metaphorkg/project/love/"
+
+
+def require(condition, reason):
+    if not condition:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def write(path, text, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def cli(*arguments, **options):
+    command = [COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def rows(project, query):
+    frame = project.query(query)
+    return set(frame.itertuples(index=False, name=None))
+
+
+def column(project, query):
+    return {value for (value,) in rows(project, query)}
+
+
+def snapshot(project):
+    with transaction(project.path / "graph.sqlite") as store:
+        return Snapshot(store)
+
+
+def asserted(project):
+    """The stated and derived statements, with prefixed names."""
+    with transaction(project.path / "graph.sqlite") as store:
+        return set(map(store.names().shorten, store.layers("derived").visible()))
+
+
+def files_of(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@contextmanager
+def running(*arguments):
+    """A command that serves, and the address that it prints."""
+    command = [COMMAND, *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            found = (re.search(r"http://127\.0\.0\.1:\S+", line) for line in process.stderr)
+            yield next(filter(None, found))[0]
+        finally:
+            process.kill()
+
+
+def listening_on(address):
+    """The interfaces on which the tests' own processes listen at an address's port."""
+    found = set()
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found |= {c.laddr for c in child.net_connections() if c.status == "LISTEN"}
+    return {ip for ip, port in found if port == urlsplit(address).port}
