@@ -9,7 +9,7 @@ from dataclasses import astuple, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from kgbuilder.settings import FILE, GRAPH, AnyPath, Settings, portable
+from kgbuilder.settings import FILE, GRAPH, AnyPath, Settings, paths, portable, require_count
 from ontology.errors import MetaphorKGError
 from ontology.sparql.messages import SPARQL_JSON, Answer, Request
 from ontology.sparql.pool import MEMORY_GB, TIMEOUT, QueryPool
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from kgbuilder.building.report import BuildReport
     from kgbuilder.corpus.index import Corpus
+    from kgbuilder.learning.models import Trained
     from ontology.exchange.snapshot import Snapshot
     from ontology.store.merge import Outcome
 
@@ -65,7 +66,7 @@ class Project:
     ) -> "BuildReport":
         """Add and update. `options` are the command's, such as `top=50` or `stages="knapp"`."""
         from kgbuilder.building.build import build
-        from kgbuilder.building.options import Request, paths
+        from kgbuilder.building.options import Request
 
         request = Request(paths(corpus), paths(seeds), paths(remove), **options)
         return build(self.path, request, self._progress)
@@ -183,6 +184,52 @@ class Project:
 
         self._graph()
         return undo(self.path, change, self._progress)
+
+    def train(
+        self,
+        file: AnyPath | None = None,
+        model: str = "maxent",
+        name: str | None = None,
+        **options: Any,
+    ) -> "Trained":
+        """Train on the judgements, or on a labelled file, and save the model under `name`."""
+        from kgbuilder.building.build import regrade
+        from kgbuilder.learning import models, workbench
+
+        self._graph()
+        bench = workbench.Workbench(self.path, workbench.Options(**options))
+        trained = models.train(bench, file, model, name or model, self._progress)
+        regrade(self.path, trained.name, trained.grades, self._progress)
+        return trained
+
+    def evaluate(
+        self, file: AnyPath | None = None, model: str | Iterable[str] | None = None, **options: Any
+    ) -> "pd.DataFrame":
+        """A row for each model, the baseline and each ablation. With a file, needs no project."""
+        from kgbuilder.learning.evaluating import evaluate
+
+        names = (
+            model.split(",")
+            if isinstance(model, str)
+            else [n for m in model or () for n in m.split(",")]
+        )
+        return evaluate(self.path, file, names, options, self._progress)
+
+    def predict(self, file: AnyPath, model: str = "maxent") -> "pd.DataFrame":
+        """A saved model's label for each row of a table."""
+        from kgbuilder.learning.models import predict
+
+        self._graph()
+        return _frame(predict(self.path, file, model), ["text", "word", "prediction", "score"])
+
+    def new_words(self, *, top: int = 50, min_count: int = 5) -> "pd.DataFrame":
+        """What holds together in the corpus and is in no dictionary, the most cohesive first."""
+        from kgbuilder.corpus.newwords import new_words
+
+        require_count("top", top)
+        require_count("min-count", min_count, 1)
+        found = new_words(self._open_corpus(), min_count)
+        return _frame(found[: top or None], ["word", "count", "cohesion"])
 
     def serve(self, port: int = 3030, timeout: float = TIMEOUT, memory: float = MEMORY_GB) -> None:
         """Answer SPARQL at http://127.0.0.1:PORT/sparql until interrupted."""

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -105,6 +106,11 @@ class Settings:
 
 def _without_none(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {name: value for name, value in pairs if value is not None}
+
+
+def paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    several = [given] if isinstance(given, str | os.PathLike) else given
+    return [Path(path).expanduser() for path in several]
 
 
 def portable(path: Path, project: Path) -> str:

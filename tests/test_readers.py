@@ -89,6 +89,11 @@ def test_a_table_as_people_save_it(tmp_path, content, encoding):
     assert (document.units[0].text, document.metadata) == ("我們冷戰三天了", {"board": "婚姻"})
 
 
+def test_odd_text_in_utf_8_is_not_taken_for_another_encoding(tmp_path):
+    path = write(tmp_path / "a.jsonl", '{"text": "Ruë Sävé-Saçtédö"}\n{"text": "We met."}')
+    assert texts(path)[0] == ["Ruë Sävé-Saçtédö"]
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in (["Forum posts"], [], ["Year", "Body"], [2021, "We drifted apart."]):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -21,6 +22,7 @@ from kgbuilder.settings import GRAPH, Settings
 from ontology.errors import MetaphorKGError, Problem
 from ontology.lexicon.statements import update_bundled
 from ontology.store.database import Store, transaction
+from ontology.store.layers import Facts
 
 Progress = Callable[[str], None]
 
@@ -79,6 +81,20 @@ def undo(project: Path, change: int | None, progress: Progress) -> int:
         return change
 
 
+def regrade(project: Path, model: str, grades: bool, progress: Progress) -> None:
+    """After training: a model that grades collocations does so from now on."""
+    with transaction(project / GRAPH) as store:
+        if not grades and store.setting("grader") != model:
+            return
+    with _exclusively(project):
+        with transaction(project / GRAPH, write=True) as store:
+            store.set_setting("grader", model if grades else None)
+            manifest, study = Manifest.from_json(store.setting("corpus")), Study.of(store)
+        derivation, _ = _derive(project, manifest, study, Settings.read(project), None, progress)
+        with transaction(project / GRAPH, write=True) as store:
+            _save(store, manifest, derivation)
+
+
 def _derive(
     project: Path,
     manifest: Manifest,
@@ -90,8 +106,18 @@ def _derive(
     root = project / "corpus"
     duplicates = update_indexes(root, manifest, study.protected(), workers, progress)
     progress("Counting collocations")
-    derivation = Derivation(study, Corpus(root, manifest), workers)
+    derivation = Derivation(study, corpus := Corpus(root, manifest), workers)
     derivation.run(settings.counting)
+    with transaction(project / GRAPH) as store:
+        grader = store.setting("grader")
+        layers = store.layers("bundled") if grader else None
+    if layers and (project / "models" / f"{grader}.zip").is_file():
+        from kgbuilder.learning.grading import grades  # scikit-learn is slow to import
+
+        progress("Grading collocations")
+        layers.computed.add(derivation.statements)
+        facts = Facts(replace(layers, stated=study.stated).visible())
+        derivation.statements += grades(project, grader, facts, corpus)
     return derivation, duplicates
 
 

@@ -1,8 +1,6 @@
 """Turns what was asked of one build, and the options of the last, into this build's settings."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -73,11 +71,6 @@ class Request:
             remedy = f"Give {', '.join(BUNDLED_SCHEMES)} or the path of a sheet."
             raise MetaphorKGError(f"There is no stage scheme {str(self.stages)!r}.", remedy)
         return portable(Path(self.stages), project)
-
-
-def paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
-    several = [given] if isinstance(given, str | PathLike) else given
-    return [Path(path).expanduser() for path in several]
 
 
 def _word_file(given: AnyPath | None, before: str | None, project: Path) -> str | None:

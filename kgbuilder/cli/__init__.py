@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from kgbuilder.cli import building, exchange, lookup, serving
+from kgbuilder.cli import building, exchange, learning, lookup, serving
 from kgbuilder.cli.output import printable
 from ontology.errors import MetaphorKGError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _module in (building, lookup, exchange, serving):
+for _module in (building, lookup, exchange, learning, serving):
     app.add_typer(_module.commands)
 
 

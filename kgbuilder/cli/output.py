@@ -60,12 +60,13 @@ def opened(path: Path, progress: Callable[[str], None] | None = None) -> "Projec
 
 
 @contextmanager
-def working(path: Path) -> Iterator["Project"]:
+def working(path: Path, *, frames: bool = False) -> Iterator["Project"]:
     """A project whose progress shows as a spinner, if anyone is watching."""
     from rich.console import Console
     from rich.text import Text
 
-    without_pandas()
+    if not frames:
+        without_pandas()
     with Console(stderr=True).status("Starting") as status:
         yield opened(path, lambda message: status.update(Text(message)))
 

@@ -51,9 +51,9 @@ def _encoding_of(path: Path) -> str:
             file.read(1) if sample.startswith(codecs.BOM_UTF16_LE) and len(sample) % 2 else b""
         )
     # Forum art and emoji look like noise to the default threshold.
-    best = from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    # Bytes are not valid UTF-8 by chance, however odd the text is.
+    best = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
     if best is None or "\0\0" in str(best)[:4096]:
         raise MetaphorKGError("It is not text in UTF-8, UTF-16, Big5 or GB18030.", _REMEDY, path)
     return best.encoding

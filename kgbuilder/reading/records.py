@@ -73,7 +73,9 @@ def read_json(source: Source) -> Iterator[Document]:
         try:
             yield from _documents(_json_lines(file, source) if lines else _json_items(file), source)
         except ijson.JSONError as error:
-            cause = f"It is not valid JSON: {str(error).splitlines()[0].rstrip('.')}."
+            said = error.args[0]
+            said = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
+            cause = f"It is not valid JSON: {said.splitlines()[0].rstrip('.')}."
             raise MetaphorKGError(cause, "Was it cut short?", source.path) from error
 
 

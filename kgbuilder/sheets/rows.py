@@ -26,7 +26,7 @@ _BETWEEN_WORDS = re.compile(f"[\\n\\t、;；/／|]|(?<=[{HAN}])\\s+(?=[{HAN}])")
 _HALVES = re.compile(f"[{HAN}]{{4,}}[，,][{HAN}]{{4,}}")
 _YES = "yes y true 1 是 v"
 _NO = "no n false 0 否 不是"
-_VERDICTS = {
+VERDICTS = {
     key: verdict
     for verdict, keys in {
         "metaphorical": f"metaphorical metaphor metaphoric figurative m 隐喻 譬喻 {_YES}",
@@ -127,7 +127,7 @@ class _TableReader:
         if not (words := _words(self._above)):
             raise MetaphorKGError("It has no seed word.", "Fill it in, or delete the row.")
         stage, verdict = by_role.get("stage", ""), by_role.get("verdict", "")
-        if self._annotates and not verdict and name_key(stage) in _VERDICTS and len(stage) > 1:
+        if self._annotates and not verdict and name_key(stage) in VERDICTS and len(stage) > 1:
             stage, verdict = "", stage
         row = Row(
             self._file,
@@ -142,7 +142,7 @@ class _TableReader:
             self._annotates,
             " ".join(by_role.get("sentence", "").split()),
             by_role.get("document", ""),
-            "doubtful" if verdict in ("?", "？") else _choice(verdict, _VERDICTS, "a verdict"),
+            "doubtful" if verdict in ("?", "？") else _choice(verdict, VERDICTS, "a verdict"),
             _choice(by_role.get("collocate_verdict", ""), _BOOLEANS, "yes or no"),
             by_role.get("coder", ""),
             bool(_choice(by_role.get("coder_type", ""), _IS_MODEL, "person or model")),

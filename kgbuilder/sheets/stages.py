@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+from kgbuilder.reading.cleaning import printable
 from kgbuilder.reading.files import require_file
 from kgbuilder.reading.tables import name_key, read_tables
 from kgbuilder.text.script import has_han
@@ -59,15 +60,19 @@ def read_scheme(path: Path, names: Names) -> Scheme:
     """One stage a row, in order: a bare list, or a table with a `stage` column."""
 
     def score(cells: list[str]) -> int:
-        return any(name_key(cell) in _COLUMNS["stage"] for cell in cells)
+        return sum(bool(_role(cell)) for cell in cells)
 
     stages: list[Stage] = []
     problems: list[Problem] = []
     for table in read_tables(require_file(path), score):
         roles = [_role(name) for name in table.header or ["stage"]]
+        if "stage" not in roles:
+            raise MetaphorKGError("No column holds the stages.", "Call it `stage`.", path)
         for number, cells in table.rows:
             try:
-                stages.append(_stage(dict(zip(roles, cells, strict=False)), names, stages))
+                stages.append(
+                    _stage(dict(zip(roles, map(printable, cells), strict=False)), names, stages)
+                )
             except MetaphorKGError as error:
                 problems.append(Problem(str(error), "", str(path), number))
             if len(stages) > MAX_STAGES:

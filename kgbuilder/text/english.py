@@ -30,7 +30,7 @@ _OWN_LEMMA = frozenset(
         "ceiling clothing housing engineering marketing advertising upbringing belongings outing "
         "understanding misunderstanding amazing boring interesting exciting willing unwilling "
         "news series means data media glasses thanks clothes pants physics odds savings "
-        "drunk born lay bore wound crew don dang 's 'd"
+        "drunk born lay bore wound crew don dang opera 's 'd"
     ).split()
 )
 _CLIPPED = {

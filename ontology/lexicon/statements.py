@@ -36,11 +36,11 @@ def update_bundled(store: Store, scheme: Scheme) -> None:
     files = sorted(p for kind in ("py", "ttl", "tsv") for p in package.rglob(f"*.{kind}"))
     stamp = digest(repr(scheme), *(path.read_text(encoding="utf-8") for path in files))
     if store.setting("bundled") != stamp:
-        store.replace_layer("bundled", _statements(store.names(), scheme))
+        store.replace_layer("bundled", bundled_statements(store.names(), scheme))
         store.set_setting("bundled", stamp)
 
 
-def _statements(names: Names, scheme: Scheme) -> set[str]:
+def bundled_statements(names: Names, scheme: Scheme) -> set[str]:
     return {
         *schema_statements(),
         *scheme.statements(),

@@ -1,0 +1,1 @@
+"""scikit-learn transformers from uses of words to numbers, one for each feature group."""

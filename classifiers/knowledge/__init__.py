@@ -1,0 +1,1 @@
+"""What features draw on besides the sentence: the graph, a thesaurus and a corpus."""
