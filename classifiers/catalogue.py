@@ -1,6 +1,5 @@
 """Every model by its name, as a scikit-learn estimator that takes uses."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 from sklearn.ensemble import HistGradientBoostingClassifier, VotingClassifier
@@ -9,7 +8,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer, StandardScaler
+from sklearn.preprocessing import Binarizer, Normalizer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from classifiers.estimators import svm
@@ -18,87 +17,10 @@ from classifiers.estimators.lookup import Lookup
 from classifiers.estimators.recogniser import LogisticAdaBoost, Recogniser
 from classifiers.estimators.rules import Cascade, RuleBase
 from classifiers.examples import Dataset, Task
-from classifiers.features.geometry import SUBSPACES
 from classifiers.features.selection import AtMost, LowInflation
-from classifiers.features.sets import GROUPS, FeatureSets
+from classifiers.features.sets import FeatureSets
 from classifiers.knowledge.resources import Resources
-from ontology.errors import MetaphorKGError
-
-BASELINE = "lookup"
-RECOGNISERS = ("rules", "maxent", "naive-bayes", "crf", "adaboost", "cascade")
-FOR_SETS = ("svm-kmeans", "svm-pairwise", "svm-rest", "svm-sphere", "svm-dag", "mlp", "tree")
-MODELS = (BASELINE, *RECOGNISERS, "geometry", *FOR_SETS)
-MAX_WINDOW = 10
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All that is needed, with the data, to make a model again."""
-
-    model: str
-    features: tuple[str, ...] = ()
-    """The feature groups; none for the model's usual ones."""
-    window: int | None = 2
-    """None to search for the best."""
-    subspace: str = "indy"
-    vif: bool = False
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        for kind, given, known in (
-            ("model", [self.model], MODELS),
-            ("feature group", self.features, GROUPS),
-            ("subspace", [self.subspace], SUBSPACES),
-        ):
-            if unknown := [name for name in given if name not in known]:
-                raise MetaphorKGError(
-                    f"There is no {kind} {unknown[0]!r}.", f"Try: {', '.join(known)}."
-                )
-        if self.window not in (None, *range(MAX_WINDOW + 1)) or self.seed not in range(2**32):
-            raise MetaphorKGError(
-                f"--window must be auto or 0 to {MAX_WINDOW}, and --seed 0 or more."
-            )
-
-    def suited_to(self, data: Dataset) -> "Recipe":
-        """With the groups that this model uses on such data. Raises if it cannot learn from it."""
-        has_words = any(use.at is not None for use in data.uses)
-        if self.model not in (possible := _possible(data.task, has_words)):
-            needs = (
-                "a `word` column" if self.model in _possible(data.task, True) else "other labels"
-            )
-            raise MetaphorKGError(
-                f"{self.model} needs {needs}: this data sets a task of {data.task}.",
-                f"For it, try: {', '.join(possible[1:] or ['adding a `word` column'])}.",
-            )
-        usable: tuple[str, ...] = (
-            GROUPS if has_words else ("words", "vectors", "abstractness", "graph")
-        )
-        usual = usable[:-1] if has_words else usable[:2]
-        if self.model == "geometry":
-            usable, usual = GROUPS[2:], GROUPS[3:]
-        elif self.model == "naive-bayes":  # hundreds of features that go together mislead it
-            usual = tuple(
-                group for group in usual if group in ("words", "combinations", "abstractness")
-            )
-        elif self.model in (BASELINE, "rules"):
-            return replace(
-                self,
-                features=("graph",)
-                * (self.model == "rules" and "graph" in (self.features or usual))
-                + ("words",),
-            )
-        if not (chosen := tuple(group for group in usable if group in (self.features or usual))):
-            raise MetaphorKGError(f"Here {self.model} takes the features: {', '.join(usable)}.")
-        return replace(self, features=chosen)
-
-
-def _possible(task: Task, has_words: bool) -> tuple[str, ...]:
-    geometry = ("geometry",) * has_words
-    if task == Task.RATINGS:
-        return BASELINE, *geometry
-    if task == Task.RECOGNITION and has_words:
-        return MODELS
-    return BASELINE, "maxent", "naive-bayes", *geometry, *FOR_SETS
+from classifiers.recipes import BASELINE, RECOGNISERS, Recipe
 
 
 def make(recipe: Recipe, data: Dataset, resources: Resources) -> Any:
@@ -107,20 +29,20 @@ def make(recipe: Recipe, data: Dataset, resources: Resources) -> Any:
     sets = FeatureSets(
         resources, recipe.features, 2 if recipe.window is None else recipe.window, recipe.subspace
     )
-    has_words = any(use.at is not None for use in data.uses)
     if recipe.model == BASELINE:
         return Lookup(data.task)
     if recipe.model == "geometry":
         return _geometry(recipe, sets, data.task)
-    if data.task == Task.RECOGNITION and has_words:
+    if data.task == Task.RECOGNITION and data.has_words:
         if recipe.model in RECOGNISERS:
             return Recogniser(_recogniser(recipe, sets))
         return make_pipeline(sets.for_linear_models(), Normalizer(), _for_sets(recipe))
     if recipe.model == "naive-bayes":
-        return make_pipeline(
-            sets.for_counting() if has_words else sets.for_texts(), _for_sets(recipe)
-        )
-    return make_pipeline(sets.for_entries() if has_words else sets.for_texts(), _for_sets(recipe))
+        counted = sets.for_counting() if data.has_words else sets.for_texts()
+        return make_pipeline(counted, Binarizer(), _for_sets(recipe))
+    return make_pipeline(
+        sets.for_entries() if data.has_words else sets.for_texts(), _for_sets(recipe)
+    )
 
 
 def _recogniser(recipe: Recipe, sets: FeatureSets) -> Any:
@@ -128,8 +50,8 @@ def _recogniser(recipe: Recipe, sets: FeatureSets) -> Any:
     maxent = make_pipeline(
         sets.for_linear_models(), LogisticRegression(C=0.4, max_iter=500, tol=3e-4)
     )
-    stump = DecisionTreeClassifier(max_depth=4, max_features="sqrt", min_samples_leaf=5)
-    boosted = LogisticAdaBoost(stump, n_estimators=100, learning_rate=0.3, random_state=recipe.seed)
+    small = DecisionTreeClassifier(max_depth=4, max_features="sqrt", min_samples_leaf=5)
+    boosted = LogisticAdaBoost(small, n_estimators=100, learning_rate=0.3, random_state=recipe.seed)
     trees = HistGradientBoostingClassifier(
         max_iter=220,
         learning_rate=0.07,

@@ -73,6 +73,11 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.uses)
 
+    @property
+    def has_words(self) -> bool:
+        """Whether words are labelled, and not whole texts."""
+        return any(use.at is not None for use in self.uses)
+
     def take(self, rows: Array) -> "Dataset":
         return replace(self, uses=[self.uses[row] for row in rows], y=self.y[rows])
 

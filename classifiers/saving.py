@@ -16,9 +16,9 @@ import numpy as np
 import sklearn
 import skops.io
 
-from classifiers.catalogue import Recipe
 from classifiers.examples import Dataset, Sentence, Task, Use, Uses
 from classifiers.knowledge.resources import Resources
+from classifiers.recipes import Recipe
 from classifiers.training import fit
 from ontology.errors import MetaphorKGError
 

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from classifiers.catalogue import Recipe, make
+from classifiers.catalogue import make
 from classifiers.estimators.recogniser import UNLABELLED, Recogniser
 from classifiers.evaluation.folds import Folds
 from classifiers.evaluation.scores import Scorer
 from classifiers.examples import Dataset, Task, Uses
 from classifiers.knowledge.resources import Resources
+from classifiers.recipes import Recipe
 from ontology.errors import MetaphorKGError
 
 MIN_EXAMPLES = 10

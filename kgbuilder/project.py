@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import rdflib
 
+    from classifiers.examples import Dataset
+    from classifiers.knowledge.resources import Resources
     from kgbuilder.building.report import BuildReport
     from kgbuilder.corpus.index import Corpus
     from kgbuilder.learning.models import Trained
@@ -214,6 +216,13 @@ class Project:
             else [n for m in model or () for n in m.split(",")]
         )
         return evaluate(self.path, file, names, options, self._progress)
+
+    def examples(self, file: AnyPath | None = None, **options: Any) -> "tuple[Dataset, Resources]":
+        """What `train` would learn from, and what its features would draw on."""
+        from kgbuilder.learning.workbench import Options, Workbench
+
+        bench = Workbench(self.path, Options(**options))
+        return bench.dataset(file), bench.resources
 
     def predict(self, file: AnyPath, model: str = "maxent") -> "pd.DataFrame":
         """A saved model's label for each row of a table."""

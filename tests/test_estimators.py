@@ -9,13 +9,14 @@ from sklearn.datasets import make_blobs
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
-from classifiers.catalogue import FOR_SETS, MODELS, Recipe, make
+from classifiers.catalogue import make
 from classifiers.estimators import svm
 from classifiers.estimators.crf import _runs
 from classifiers.estimators.rules import UNDECIDED, Cascade, RuleBase
 from classifiers.evaluation.folds import Folds
 from classifiers.examples import Dataset, Task, Use
 from classifiers.features.selection import LowInflation
+from classifiers.recipes import FOR_SETS, MODELS, Recipe
 from classifiers.saving import Model
 from classifiers.training import fit
 from kgbuilder.learning.sentences import from_pairs, from_tokens

@@ -17,7 +17,6 @@ from classifiers.evaluation.scores import Scorer
 from classifiers.examples import Task
 from kgbuilder import MetaphorKGError, Project
 from kgbuilder.learning.files import read_labelled
-from kgbuilder.learning.workbench import Options, Workbench
 
 
 @pytest.fixture
@@ -195,7 +194,7 @@ def test_judgements_of_people_come_before_a_models(project):
     project.import_file(write(project.path / "m.csv", header + by_model))
 
     def read(**options):
-        found = Workbench(project.path, Options(**options)).dataset(None)
+        found = project.examples(**options)[0]
         return found.source, dict(
             zip((u.sentence.words[0] for u in found.uses), found.y.tolist(), strict=True)
         )
@@ -214,7 +213,7 @@ def test_the_example_can_be_evaluated_and_its_entries_hide_the_graph(example):
     assert "judgements by a model" in frame.attrs["method"] and frame["f1"].between(0.05, 1).all()
     with pytest.raises(MetaphorKGError, match="Entries take only"):
         example.evaluate(label="kind", features="graph")
-    kinds = Workbench(example.path, Options(label="kind")).dataset(None)
+    kinds = example.examples(label="kind")[0]
     assert {"idiom", "metonymy", "euphemism"} <= set(
         kinds.classes
     ) and "model-labelled" in kinds.source

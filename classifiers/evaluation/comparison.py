@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from classifiers.catalogue import BASELINE, Recipe
 from classifiers.evaluation.folds import Folds, groups, text_of
 from classifiers.evaluation.scores import Scorer
 from classifiers.examples import Dataset, Fold, Uses
 from classifiers.knowledge.resources import Resources
+from classifiers.recipes import BASELINE, Recipe
 from classifiers.training import fit, require_learnable
 from classifiers.vectors import Array
 from ontology.errors import MetaphorKGError

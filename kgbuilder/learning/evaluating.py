@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from classifiers.catalogue import BASELINE, MODELS
 from classifiers.evaluation.comparison import Comparison, Entry, shares_text
 from classifiers.evaluation.folds import GROUPINGS
 from classifiers.examples import Dataset, Task
+from classifiers.recipes import BASELINE, MODELS
 from classifiers.vectors import Array
 from kgbuilder.learning import models
 from kgbuilder.learning.files import read_labelled, table_records

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from classifiers.catalogue import RECOGNISERS
 from classifiers.examples import Task, Uses
+from classifiers.recipes import RECOGNISERS
 from classifiers.saving import Model, read_about
 from classifiers.training import fit, require_learnable
 from kgbuilder.learning.files import read_unlabelled
@@ -136,7 +136,7 @@ def predict(project: Path, file: AnyPath, name: str) -> list[tuple[Any, ...]]:
     model, uses = load(project, name), read_unlabelled(Path(file).expanduser())
     if not uses:
         raise MetaphorKGError("It has no rows.", "", file)
-    if all(use.at is None for use in uses) and model.data.uses[0].at is not None:
+    if all(use.at is None for use in uses) and model.data.has_words:
         raise MetaphorKGError(f"{name} judges a word in its text.", "Add a `word` column.", file)
     labels = shown(model.data.task, model.data.classes, model.estimator.predict(uses))
     return [

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from classifiers.catalogue import Recipe
 from classifiers.examples import Dataset, Use
 from classifiers.features.sets import GROUPS
 from classifiers.knowledge.resources import Resources
 from classifiers.knowledge.space import Space
+from classifiers.recipes import Recipe
 from kgbuilder.corpus.concordance import quotations
 from kgbuilder.corpus.index import Corpus
 from kgbuilder.corpus.manifest import Manifest

@@ -48,8 +48,8 @@ def export(graph: Path, path: Path, *, compact: bool = False, force: bool = Fals
 
         data = seal.sealed_zip(as_workbook(snapshot.facts, compact=compact))
     else:
-        statements = snapshot.compact() if compact else snapshot.statements
-        export_id = digest(*sorted(statements))
+        statements = sorted(snapshot.compact() if compact else snapshot.statements)
+        export_id = digest(*statements)
         data = as_rdf(statements, snapshot.names, RDF_FORMATS[suffix], export_id)
         with transaction(graph, write=True) as store:
             for name in base_names(export_id, path):
@@ -66,9 +66,8 @@ def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def as_rdf(statements: set[str], names: Names, syntax: RdfFormat, export_id: str = "") -> bytes:
-    header = describe(names.ontology, (A, OWL.Ontology))
-    header += describe(names.ontology, (MKG.exportId, text(export_id))) if export_id else []
+def as_rdf(statements: list[str], names: Names, syntax: RdfFormat, export_id: str) -> bytes:
+    header = describe(names.ontology, (A, OWL.Ontology), (MKG.exportId, text(export_id)))
     # A subject's statements stay together, its classes first.
     lines = header + sorted(statements, key=lambda line: line.replace(A, "", 1))
     if syntax == RdfFormat.N_TRIPLES:

@@ -28,6 +28,7 @@ _SHEETS: dict[str, tuple[list[str], dict[str, list[str]]]] = {
         | _COUNTS
         | {"log_dice": [MKG.logDice], "pmi": [MKG.pmi], "t_score": [MKG.tScore]}
         | {"log_likelihood": [MKG.logLikelihood], "delta_p": [MKG.deltaP]}
+        | {"metaphoricity": [MKG.metaphoricity]}
         | _STAGES
         | _REMARKS,
     ),

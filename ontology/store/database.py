@@ -229,7 +229,7 @@ class Store:
         return data.decode().split("\n") if data else []
 
     def _write_set(self, statements: Iterable[str]) -> str:
-        data = "\n".join(sorted(set(statements))).encode()
+        data = "\n".join(dict.fromkeys(sorted(statements))).encode()
         key = hashlib.sha256(data).hexdigest()
         if not self._column("SELECT 1 FROM sets WHERE hash = ?", key):
             self._run("INSERT INTO sets VALUES (?, ?)", [key, zlib.compress(data, 2)])
