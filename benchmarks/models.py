@@ -39,14 +39,16 @@ def run(file: str | Path, *models: str, called: str = "", **options: object) -> 
 def show(title: str, *frames: pd.DataFrame, main: str = "f1") -> None:
     table = pd.concat(frames).drop_duplicates("model")
     names = [n for n in ("precision", "recall") if main == "f1"] + [main]
-    unseen = [f"{main}_unseen"] * (
-        f"{main}_unseen" in table and 0 < table["n_unseen"].max() < table["n"].max()
+    unseen = (
+        [f"{main}_unseen"]
+        if main == "f1" and 0 < table["n_unseen"].max() < table["n"].max()
+        else []
     )
     heads = ["Model", *names, "95% interval", *["unseen words"] * len(unseen), "Training"]
     print(f"\n### {title}\n\n| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
     for row in table.to_dict("records"):
         cells = [f"{100 * row[name]:.1f}" for name in names]
-        cells.append(f"{100 * row[f'{main}_low']:.1f}–{100 * row[f'{main}_high']:.1f}")
+        cells.append(f"{100 * row[f'{main}_low']:.1f} to {100 * row[f'{main}_high']:.1f}")
         cells += [f"{100 * row[name]:.1f}" for name in unseen]
         print(f"| {row['model']} | {' | '.join(cells)} | {row['seconds']:.1f} s |", flush=True)
 
@@ -128,6 +130,17 @@ def mohx() -> None:
         run(file, "maxent", folds=10),
         *graph_rows(file, folds=10),
     ]
+    norms = next((DATA / "en/brysbaert").glob("*.txt"))
+    frames.append(
+        run(
+            file,
+            "geometry",
+            called="geometry with Brysbaert's norms",
+            folds=10,
+            corpus=UNLABELLED,
+            norms=norms,
+        )
+    )
     held_out = {"folds": 10, "group_by": "word", "corpus": UNLABELLED}
     for called, features in (("", ""), (" without graph", "abstractness,sememes,geometry")):
         frames.append(
@@ -190,7 +203,7 @@ def judged() -> None:
         table.writerow(["text", "word", "label"])
         for number, row in enumerate(sentences):
             word = max(
-                row["labeled_sentence"].split(),
+                filter(str.isascii, row["labeled_sentence"].split()),
                 key=lambda w: (w.startswith("M_") == number % 2, len(w)),
             )
             table.writerow([row["sentence"], word.removeprefix("M_"), int(word.startswith("M_"))])

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, VotingClassifier
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Binarizer, Normalizer, StandardScaler
+from sklearn.preprocessing import Binarizer, MinMaxScaler, Normalizer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from classifiers.estimators import svm
@@ -73,9 +74,15 @@ def _recogniser(recipe: Recipe, sets: FeatureSets) -> Any:
 
 
 def _geometry(recipe: Recipe, sets: FeatureSets, task: Task) -> Any:
-    steps = [sets.numbers(), StandardScaler(), *[LowInflation()] * recipe.vif]
+    # Ratios have long tails, so a new pair's values are held within the training set's range.
+    steps = [
+        sets.numbers(),
+        MinMaxScaler(clip=True),
+        StandardScaler(),
+        *[LowInflation()] * recipe.vif,
+    ]
     if task == Task.RATINGS:
-        return make_pipeline(*steps, LinearRegression(tol=1e-3))
+        return make_pipeline(*steps, RidgeCV(np.logspace(-2, 4, 13)))
     classifier = LogisticRegression(C=0.1, max_iter=500)
     if task == Task.LABELS:
         return make_pipeline(*steps, svm.Baseline(OneVsRestClassifier(classifier)))

@@ -19,11 +19,8 @@ class Sentence:
     tags: tuple[str, ...]
     """Universal parts of speech."""
     document: str = ""
-
-    @property
-    def text(self) -> str:
-        """The words with spaces between them, which also shows how Chinese was cut."""
-        return " ".join(self.words)
+    text: str = ""
+    """As it was written."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +74,10 @@ class Dataset:
     def has_words(self) -> bool:
         """Whether words are labelled, and not whole texts."""
         return any(use.at is not None for use in self.uses)
+
+    def describe(self) -> str:
+        classes = f" ({len(self.classes)} classes)" * bool(self.classes)
+        return f"{self.task} of {'words' if self.has_words else 'whole texts'}{classes}"
 
     def take(self, rows: Array) -> "Dataset":
         return replace(self, uses=[self.uses[row] for row in rows], y=self.y[rows])

@@ -67,7 +67,9 @@ class Model:
         with zipfile.ZipFile(path) as file:
             examples, stored = json.loads(file.read("examples.json")), file.read("estimator.skops")
         sentences = [
-            Sentence(tuple(s["words"]), tuple(s["keys"]), tuple(s["tags"]), s["document"])
+            Sentence(
+                tuple(s["words"]), tuple(s["keys"]), tuple(s["tags"]), s["document"], s["text"]
+            )
             for s in examples["sentences"]
         ]
         uses, y = (

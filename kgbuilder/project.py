@@ -155,7 +155,7 @@ class Project:
         if not is_sheet(path):
             return import_file(self._graph(), path, force=force, dry_run=dry_run)
         with transaction(self._graph(), write=True, rehearsal=dry_run) as store:
-            return import_sheet(store, portable(path, self.path), path, coder)
+            return import_sheet(store, portable(path, self.path), path, coder, force=force)
 
     def check(self, *, reason: bool = False) -> "pd.DataFrame":
         """What is wrong, or worth a look. With `reason`, run HermiT and keep what it infers."""

@@ -136,6 +136,8 @@ def test_predictions_from_elsewhere_are_scored_on_the_same_folds(anywhere, tmp_p
         ("text,word\na spark,spark\n", {}, "no labels.*--label"),
         (table(lambda *_: "high", "rating"), {}, "row 2: Its rating is not a number"),
         (table(lambda v, _: v), {"model": "crf"}, "crf needs other labels.*svm-rest"),
+        (table() + "a spark,spark,metaphorcal\n", {}, "verdicts, but not: 'metaphorcal'"),
+        ("text,Love Metaphor,label\nThe party,art,1\n", {}, "'art' is not in its text"),
         (table(), {"model": "gpt"}, "no model 'gpt'"),
         (table(), {"features": "wrods"}, "no feature group 'wrods'"),
         (table(), {"group_by": "word", "folds": 6}, "6 folds need as many words; there are 5"),
@@ -155,7 +157,9 @@ def test_a_test_set_is_never_trained_on(anywhere, tmp_path):
 
 
 def test_unjudged_words_are_never_negatives(tmp_path):
-    rows = "text,word,label\na spark,spark,Yes\nb spark,spark,\nc spark,spark,?\nd spark,spark,0\n"
+    rows = (
+        "text,word,label\na spark,spark,Yes\nb spark,spark,NA\nc spark,spark,?\nd spark,spark,0\n"
+    )
     assert read_labelled(write(tmp_path / "a.csv", rows)).y.tolist() == [1, 0]
     tokens = 'sentence,label_seq\na b c,"[1, None, 0]"\n'
     assert [use.word for use in read_labelled(write(tmp_path / "b.csv", tokens)).uses] == ["a", "c"]
@@ -227,6 +231,7 @@ def test_a_saved_model_is_usable_by_name_and_outlives_an_upgrade(project, tmp_pa
         "text,word,label\nHer love cracked,cracked,1\nHer cup cracked,cracked,0\n",
     )
     before = project.predict(new, "mine")
+    assert list(before["text"]) == ["Her love cracked", "Her cup cracked"]
     assert list(before["prediction"]) == ["metaphorical", "literal"]
     assert project.evaluate(path, "mine", test=new)["f1"][0] == 1
     with pytest.raises(MetaphorKGError, match="was trained on 60 of these"):

@@ -196,4 +196,6 @@ def test_other_stage_schemes(tmp_path, monkeypatch, scheme, stage, names):
 
 def test_a_scheme_that_would_orphan_stated_stages_is_refused(project):
     with pytest.raises(MetaphorKGError, match=r"lacks stages.*Attraction"):
+        project.build(stages="none")
+    with pytest.raises(MetaphorKGError, match="'Continuation' is not a stage"):
         project.build(stages="knapp")

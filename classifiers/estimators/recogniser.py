@@ -26,7 +26,7 @@ class Recogniser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Uses, y: Array | Sequence[int]) -> Self:
         self.classes_, y = np.array([0, 1]), np.array(y)
         # F1 is greatest at a threshold of half itself, so the rarer metaphors are, the lower.
-        self.threshold_ = min(0.5, 0.25 + float(y[y != UNLABELLED].mean()) / 2)
+        self.threshold_ = min(0.4, 0.25 + float(y[y != UNLABELLED].mean()) / 2)
         for remaining in reversed(range(self.rounds + 1)):
             known, rest = np.flatnonzero(y != UNLABELLED), np.flatnonzero(y == UNLABELLED)
             self.model_ = clone(self.model).fit([X[row] for row in known.tolist()], y[known])

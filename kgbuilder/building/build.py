@@ -1,7 +1,7 @@
 """The main job. All the slow work comes first, and then one transaction makes it count."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -34,8 +34,8 @@ def build(project: Path, request: Request, progress: Progress) -> BuildReport:
         progress("Reading the sheets")
         with transaction(project / GRAPH, write=True, rehearsal=True) as store:
             inputs = Inputs(project, settings, request, store)
+            manifest = _surviving(project, store, request, settings.seeds)
             inputs.apply(store)
-            manifest = _surviving(project, store, request)
             study = Study.of(store)
         ingest = Ingest(project, manifest, progress)
         ingest.read(settings.corpus, request.workers)
@@ -48,7 +48,7 @@ def build(project: Path, request: Request, progress: Progress) -> BuildReport:
             outcomes = inputs.apply(store)
             update_bundled(store, inputs.scheme)
             _save(store, manifest, derivation)
-        settings.write(project)
+        inputs.settings.write(project)
         absent = [seed.form for seed, hits in derivation.hits.items() if not hits]
         return BuildReport(
             reading,
@@ -128,14 +128,16 @@ def _save(store: Store, manifest: Manifest, derivation: Derivation) -> None:
     store.set_setting("seeds", sorted(seed.key for seed in derivation.hits))
 
 
-def _surviving(project: Path, store: Store, request: Request) -> Manifest:
+def _surviving(project: Path, store: Store, request: Request, sheets: Iterable[str]) -> Manifest:
     """The manifest without the files to remove. If `corpus/` was deleted, all is read again."""
     manifest = Manifest.from_json(
         store.setting("corpus") if (project / "corpus").is_dir() else None
     )
     for path in request.remove:
-        if not any((project / key).is_relative_to(path.resolve()) for key in manifest.files):
-            raise MetaphorKGError("No text of the project's came from here.", "", path)
+        if not any(
+            (project / key).is_relative_to(path.resolve()) for key in (*manifest.files, *sheets)
+        ):
+            raise MetaphorKGError("No text or sheet of the project's came from here.", "", path)
     manifest.files = {k: v for k, v in manifest.files.items() if not request.removes(project / k)}
     return manifest
 

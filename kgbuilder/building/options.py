@@ -17,6 +17,7 @@ class Request:
     corpus: list[Path] = field(default_factory=list)
     seeds: list[Path] = field(default_factory=list)
     remove: list[Path] = field(default_factory=list)
+    force: bool = False
     stages: AnyPath | None = None
     dictionary: AnyPath | None = None
     stopwords: AnyPath | None = None

@@ -50,7 +50,11 @@ class BuildReport:
     @property
     def warnings(self) -> list[str]:
         """The files and rows that could not be read, among other things."""
-        return [*map(str, self.reading.problems), *self.notes]
+        return [
+            *map(str, self.reading.problems),
+            *self.notes,
+            *(n for s in self.sheets for n in s.notes),
+        ]
 
     def _corpus_lines(self) -> Iterator[str]:
         reading = self.reading

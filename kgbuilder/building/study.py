@@ -36,7 +36,7 @@ class Study:
         lexicon = {names("word", form): form for form in lexicon_keys()}
         seeds = [_seed(t, _form(t, stated, lexicon.get(t)), True) for t in _seed_terms(stated)]
         # A project that was never given seeds studies the bundled lexicon.
-        studies_lexicon = not any(map(store.base, store.base_names("sheet:")))
+        studies_lexicon = not any(store.base(f"sheet:{key}") for key in store.setting("sheets"))
         if studies_lexicon:
             own = {each for seed in seeds for each in (seed.key, seed.term)}
             found = (_seed(term, form, False) for term, form in lexicon.items())

@@ -73,8 +73,9 @@ def build(
         str | None, Option(metavar="file|paragraph|line", help="What a document is in plain text.")
     ] = None,
     remove: Annotated[
-        list[Path] | None, Option(metavar="PATH", help="Take a corpus file or folder out.")
+        list[Path] | None, Option(metavar="PATH", help="Take a corpus or a sheet out.")
     ] = None,
+    force: options.Force = False,
     base_iri: Annotated[str | None, Option(metavar="IRI", help="For a new project.")] = None,
     workers: Annotated[int | None, Option(metavar="N", help="[one for each core, to 8]")] = None,
     project: ProjectOption = HERE,
@@ -91,6 +92,7 @@ def build(
             corpus or (),
             seeds or (),
             remove=remove or (),
+            force=force,
             stages=stages,
             top=top,
             span=span,

@@ -159,9 +159,13 @@ class Corpus:
         return self._orders[shard]
 
     def language_for(self, key: str) -> str:
-        """The language of a word's script, or else the only one that there is."""
+        """That of a word's script, unless only the other's documents use it."""
         own = "zh" if has_han(key) else "en"
-        return own if own in self.languages else next(iter(self.languages), own)
+        known = sorted(self.languages, key=lambda language: language != own) or [own]
+        used = (
+            n for n in known if any(len(find(s.tokens, key)[0]) for s in self.languages[n].shards)
+        )
+        return next(used, known[0]) if len(known) > 1 else known[0]
 
     def check(self, where: Where) -> None:
         """Refuse a filter that nothing passes: no hits would then look like a finding."""

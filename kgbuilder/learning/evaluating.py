@@ -47,7 +47,8 @@ def evaluate(
     frame = pd.DataFrame(comparison.rows())
     first = frame.iloc[0]
     frame.attrs["method"] = (
-        f"{method} Examples scored: {first['n']:,}, of which {first['n_unseen']:,} are of words "
+        f"Task: {comparison.data.describe()}. {method} "
+        f"Examples scored: {first['n']:,}, of which {first['n_unseen']:,} are of words "
         f"unseen in training. Intervals are 95%. Seed: {first['seed']}. Data: {first['data']}."
     )
     given = {name: value for name, value in asdict(bench.options).items() if value}

@@ -5,15 +5,17 @@ import json
 import math
 import re
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 from classifiers.examples import Dataset, Task, Use
 from kgbuilder.learning import sentences
-from kgbuilder.learning.labels import RATINGS, labelled
+from kgbuilder.learning.labels import MISSING, RATINGS, labelled
 from kgbuilder.learning.sentences import Span
 from kgbuilder.reading.cleaning import printable
 from kgbuilder.reading.files import read_lines, require_file
 from kgbuilder.reading.tables import name_key, read_tables
+from kgbuilder.sheets.columns import role_of
 from kgbuilder.sheets.merging import refuse
 from kgbuilder.sheets.spans import SpanFinder
 from ontology.errors import MetaphorKGError, Problem
@@ -39,7 +41,9 @@ class _Reader:
         self.columns = list(dict.fromkeys(name for row in self.rows.values() for name in row))
 
     def column(self, role: str) -> str:
-        return next((name for name in _COLUMNS[role].split() if name in self.columns), "")
+        as_in_sheets = (name for name in self.columns if role == "word" == role_of(name))
+        own = (name for name in _COLUMNS[role].split() if name in self.columns)
+        return next(chain(own, as_in_sheets), "")
 
     def each(self, read: Callable[[Record, str], None]) -> None:
         """Every row that cannot be used is reported, and then none is used."""
@@ -103,7 +107,11 @@ def read_labelled(path: Path, label: str | None = None) -> Dataset:
         cause = f"It has no {f'column {label!r}' if label else 'labels'}; its columns are: "
         remedy = "Name the one to learn with --label."
         raise MetaphorKGError(f"{cause}{', '.join(reader.columns)}.", remedy, path)
-    reader.rows = {number: row for number, row in reader.rows.items() if row.get(column)}
+    reader.rows = {
+        number: row
+        for number, row in reader.rows.items()
+        if row.get(column, "").upper() not in MISSING
+    }
     uses = _verbs(reader) if "verbidx" in reader.columns else _plain(reader)
     cells = [row[column] for row in reader.rows.values()]
     dataset = labelled(uses, cells, path.name, column=column)
@@ -198,11 +206,10 @@ def _plain(reader: _Reader) -> list[Use]:
 
 
 def _spans(finder: SpanFinder, text: str, word: str, partner: str, start: str) -> list[Span]:
-    if start.isdecimal() and text[int(start) :].startswith(word) and word:
-        span: Span | None = int(start), int(start) + len(word)
-    else:
-        span = finder.span(word, text, [partner] * bool(partner)) if word else None
-    if span is None and word and (match := re.search(re.escape(word), text, re.IGNORECASE)):
+    span = finder.span(word, text, [partner] * bool(partner))
+    if start.isdecimal() and text[int(start) :].startswith(word):
+        span = int(start), int(start) + len(word)
+    elif not span and (match := re.search(rf"(?<![a-z]){re.escape(word)}", text, re.IGNORECASE)):
         span = match.span()
     if span is None:
         raise MetaphorKGError(f"Its word {word!r} is not in its text.")

@@ -9,9 +9,11 @@ import numpy as np
 from classifiers.examples import Dataset, Task, Use
 from kgbuilder.reading.tables import name_key
 from kgbuilder.sheets.rows import VERDICTS
+from ontology.errors import MetaphorKGError
 
 _BETWEEN = r";；|、\n"
 RATINGS = ("rating", "score", "metaphoricity", "familiarity", "meaningfulness")
+MISSING = ("", "-", "–", "—", "NA", "N/A", "#N/A", "NAN", "NULL")
 _SET_ASIDE = ("doubtful", "off-topic")
 
 
@@ -33,9 +35,21 @@ def labelled(uses: Sequence[Use], cells: Sequence[str], source: str, *, column: 
     A slash or a comma separates labels only in a column with a plural name, such as `labels`.
     """
     rated = column in RATINGS
-    filled = [(use, cell) for use, cell in zip(uses, cells, strict=True) if cell]
+    filled = [
+        (use, cell) for use, cell in zip(uses, cells, strict=True) if cell.upper() not in MISSING
+    ]
     verdicts = {cell: _verdict(cell) for _, cell in filled}
-    if all(verdicts.values()) and not rated:
+    strays = [cell for _, cell in filled if not verdicts[cell]]
+    if (
+        {"metaphorical", "literal"} <= {*verdicts.values()}
+        and 0 < 5 * len(strays) < len(filled)
+        and not rated
+    ):
+        cause = (
+            f"Most labels are verdicts, but not: {', '.join(map(repr, sorted(set(strays))[:8]))}."
+        )
+        raise MetaphorKGError(cause, "Mend or empty them, or give every class a name.", source)
+    if not strays and not rated:
         kept = [(use, verdicts[cell]) for use, cell in filled if verdicts[cell] not in _SET_ASIDE]
         y = np.array([verdict == "metaphorical" for _, verdict in kept], int)
         return Dataset(Task.RECOGNITION, [use for use, _ in kept], y, source=source)

@@ -75,7 +75,7 @@ def train(
     saved.save(path, bench.resources)
     return Trained(
         name,
-        data.task,
+        data.describe(),
         len(data),
         len(unlabelled),
         data.source,
@@ -136,8 +136,9 @@ def predict(project: Path, file: AnyPath, name: str) -> list[tuple[Any, ...]]:
     model, uses = load(project, name), read_unlabelled(Path(file).expanduser())
     if not uses:
         raise MetaphorKGError("It has no rows.", "", file)
-    if all(use.at is None for use in uses) and model.data.has_words:
-        raise MetaphorKGError(f"{name} judges a word in its text.", "Add a `word` column.", file)
+    if model.data.has_words and (bare := [use for use in uses if use.at is None]):
+        cause = f"{name} judges a word, and none is given for {bare[0].sentence.text[:40]!r}."
+        raise MetaphorKGError(cause, "Fill in a `word` column.", file)
     labels = shown(model.data.task, model.data.classes, model.estimator.predict(uses))
     return [
         (use.sentence.text, use.word, label, score)

@@ -35,7 +35,13 @@ def from_tokens(rows: Sequence[Sequence[str]], documents: Sequence[str]) -> list
             t if any(map(str.isalnum, w)) else "PUNCT" for w, t in zip(words, tags, strict=True)
         ]
         sentences.append(
-            Sentence(tuple(words), tuple(map(keys.__getitem__, words)), tuple(tags), document)
+            Sentence(
+                tuple(words),
+                tuple(map(keys.__getitem__, words)),
+                tuple(tags),
+                document,
+                " ".join(words),
+            )
         )
     return sentences
 
@@ -53,9 +59,9 @@ def from_texts(
     lemmas = list({token.lemma for tokens in rows for token in tokens})
     keys = dict(zip(lemmas, spelling_keys(lemmas), strict=True))
     uses = []
-    for tokens, own, document in zip(rows, spans, documents, strict=True):
+    for text, tokens, own, document in zip(texts, rows, spans, documents, strict=True):
         words, tags = tuple(t.text for t in tokens), tuple(t.pos for t in tokens)
-        sentence = Sentence(words, tuple(keys[t.lemma] for t in tokens), tags, document)
+        sentence = Sentence(words, tuple(keys[t.lemma] for t in tokens), tags, document, text)
         starts = [token.start for token in tokens]
         uses.append(Use(sentence, *(starts.index(s) if s in starts else None for s, _ in own)))
     return uses

@@ -40,6 +40,7 @@ class Source:
     split: str = "file"
     dropped: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
 
     def skip(self, row: int, cause: str, remedy: str = "") -> None:
         self.problems.append(Problem(f"Left out: {cause}", remedy, str(self.path), row))

@@ -165,7 +165,11 @@ def _document(record: Mapping[str, Any], source: Source, prefix: str, number: in
         elif name != field and (shown := _scalar(value, name)):
             metadata[printable(name)] = mask(printable(shown), source.dropped, ids)
             own_id = own_id or (printable(shown) if _key(name) in _ID else "")
-    return Document(f"{prefix}#{own_id or number}", units, metadata)
+    name = f"{prefix}#{own_id or number}"
+    if name in source.names:  # an id that a table repeats
+        name += f" (row {number})"
+    source.names.add(name)
+    return Document(name, units, metadata)
 
 
 def _scalar(value: object, name: str) -> str:

@@ -34,6 +34,8 @@ class Table:
     header: list[str] | None
     rows: Iterator[Row]
     """The rows that are not blank: those below the header, or all if there is none."""
+    above: list[Row]
+    """Those above the header, such as a title."""
     delimiter: str = ""
 
 
@@ -42,9 +44,12 @@ def name_key(name: str) -> str:
     return "".join(filter(str.isalnum, fold(unicodedata.normalize("NFKC", name))))
 
 
-def read_tables(path: Path, score: HeaderScore, encoding: str | None = None) -> Iterator[Table]:
+def read_tables(
+    path: Path, score: HeaderScore, encoding: str | None = None, *, hidden: bool = False
+) -> Iterator[Table]:
+    """`hidden` includes the worksheets that are hidden."""
     if path.suffix.lower() in WORKBOOKS:
-        yield from _worksheets(path, score)
+        yield from _worksheets(path, score, hidden)
         return
     csv.field_size_limit(MAX_DOCUMENT)
     with open_text(path, encoding) as file:
@@ -86,25 +91,29 @@ def _csv_rows(lines: Iterable[str], dialect: dict[str, Any], path: Path) -> Iter
 
 def _split_header(
     rows: Iterator[Row], score: HeaderScore
-) -> tuple[list[str] | None, Iterator[Row]]:
+) -> tuple[list[str] | None, Iterator[Row], list[Row]]:
     stripped = ((number, [cell.strip() for cell in cells]) for number, cells in rows)
     filled = (row for row in stripped if any(row[1]))
     first = list(islice(filled, _HEADER_WITHIN))
     scores = [score(cells) for _, cells in first]
     if not any(scores):
-        return None, chain(first, filled)
+        return None, chain(first, filled), []
     at = scores.index(max(scores))
     header = first[at][1]
     # Files that were pasted together repeat it.
-    return header, (row for row in chain(first[at + 1 :], filled) if row[1] != header)
+    return header, (row for row in chain(first[at + 1 :], filled) if row[1] != header), first[:at]
 
 
-def _worksheets(path: Path, score: HeaderScore) -> Iterator[Table]:
+def _worksheets(path: Path, score: HeaderScore, hidden: bool) -> Iterator[Table]:
     if path.suffix.lower() != ".xls":
         check_archive(path)
     try:
         with CalamineWorkbook.from_path(path) as book:
-            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            shown = [
+                s.name
+                for s in book.sheets_metadata
+                if hidden or s.visible == SheetVisibleEnum.Visible
+            ]
             merged = path.suffix.lower() != ".ods"  # calamine cannot tell there
             read = (book.get_sheet_by_name(name, load_merged_cells=merged) for name in shown)
             sheets = [sheet for sheet in read if sheet.height]

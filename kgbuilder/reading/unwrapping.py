@@ -1,5 +1,6 @@
 """Mends hard wraps: joins a line that ran out of room, and leaves one that its writer ended."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from kgbuilder.text.chinese import is_known
@@ -10,7 +11,11 @@ _WRAP_WIDTHS = range(40, 101)
 
 
 def splits_a_word(line: str, following: str) -> bool:
-    pair = line[-1:] + following[:1]
+    return _is_word(line[-1:] + following[:1])
+
+
+@lru_cache(maxsize=200_000)
+def _is_word(pair: str) -> bool:
     return len(pair) == 2 and has_han(pair) and is_known(shadow(pair))
 
 
@@ -28,12 +33,14 @@ def unwrap(text: str) -> str:
     pieces = []
     for (line, following), used in zip(pairwise(lines), widths, strict=False):
         if line:
-            pieces += [line.lstrip(), _joint(line, following.lstrip(), used, margin, wrapped)]
+            long = following and used >= _WRAP_WIDTHS.start
+            joint = _joint(line, following.lstrip(), used, margin, wrapped) if long else "\n"
+            pieces += [line.lstrip(), joint]
     return "".join([*pieces, lines[-1].lstrip()])
 
 
 def _joint(line: str, following: str, used: int, margin: int, wrapped: bool) -> str:
-    if not following or used < _WRAP_WIDTHS.start:
+    if not wrapped and used < min(margin, _TERMINAL.start) - 8 and not following[0].islower():
         return "\n"
     if has_han(line[-6:]) or has_han(following[:3]):
         full = used in _TERMINAL or (wrapped and used >= margin - 1)

@@ -16,14 +16,17 @@ _NAMES = {
     "collocate": "collocation|collocations|collocate|collocates|搭配|搭配詞|搭配詞彙|共現詞",
     "sentence": "sentence|sentences|context|句子|語句|語境|上下文",
     "example": "example|examples|example sentence|例句",
-    "verdict": "verdict|judgement|judgment|判斷|判定",
+    "verdict": "verdict|judgement|judgment|metaphorical|is metaphor|判斷|判定|是否隱喻|是否為隱喻",
     "collocate_verdict": "collocate is metaphorical|搭配詞是否為隱喻",
     "coder": "coder|annotator|rater|標記者|標註者|標注者|編碼者",
     "coder_type": "coder type",
+    "start": "start|offset",
     "document": "document|文件|文章編號",
     "note": "note|notes|comment|comments|remark|remarks|備註|備注|註記|說明",
 }
+_OF_METAPHOR = re.compile("metaphor|figurative|verdict|隐喻|譬喻")
 _ROLES = {name_key(name): role for role, names in _NAMES.items() for name in names.split("|")}
+ALSO_WORDS = ("seed", "term", "form", "expression", "metaphor", "種子", "种子")
 _OF_SEED_SHEETS = ("word", "source", "target", "stage", "collocate", "note")
 
 
@@ -39,9 +42,21 @@ def header_score(cells: list[str]) -> int:
     return len(roles) + ("word" in roles) if "word" in roles or len(roles) > 1 else 0
 
 
+def looks_like_verdicts(name: str, cell: str) -> bool:
+    """For a column of the user's own, which would otherwise turn "no" into no judgement at all."""
+    about_use = _OF_METAPHOR.search(name_key(name)) and not re.search("colloc|搭配", name_key(name))
+    return bool(about_use) or name_key(cell) in ("literal", "metaphorical", "字面", "隐喻")
+
+
 def assign(header: list[str]) -> tuple[bool, list[str | None]]:
     """Whether this is an annotation sheet, and each column's role: None for the user's own."""
     roles = [role_of(name) for name in header]
+    # Beside `Word`, a `Metaphor` column holds the conceptual metaphor.
+    words = [place for place, role in enumerate(roles) if role == "word"]
+    for place in sorted(
+        words, key=lambda place: bool(_OF_METAPHOR.search(name_key(header[place])))
+    )[1:]:
+        roles[place] = None
     domains = "source" in roles or "target" in roles
     sentences = "sentence" in roles or ("example" in roles and "collocate" in roles)
     if "collocate" in roles and sentences:

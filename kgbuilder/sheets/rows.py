@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from kgbuilder.reading.cleaning import printable
 from kgbuilder.reading.files import require_file
 from kgbuilder.reading.tables import WORKBOOKS, Table, name_key, read_tables
-from kgbuilder.sheets.columns import assign, header_score
+from kgbuilder.sheets.columns import ALSO_WORDS, assign, header_score, looks_like_verdicts
 from kgbuilder.sheets.stages import StageReader
 from kgbuilder.text.script import HAN
 from ontology.errors import MetaphorKGError, Problem
@@ -60,6 +61,14 @@ class Row:
     collocate_verdict: bool | None
     coder: str
     by_model: bool
+    start: int | None
+
+    @property
+    def has_opinion(self) -> bool:
+        """Domains alone are no judgement: they are often filled in beforehand."""
+        signed = (self.coder or self.by_model) and self.own
+        said = self.verdict or signed or self.collocate_verdict is not None
+        return self.annotates and bool(said)
 
 
 @dataclass
@@ -69,6 +78,10 @@ class Sheet:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def needs_coder(self) -> bool:
+        return any(row.has_opinion and not row.coder for row in self.rows)
+
 
 def read_sheet(path: Path, scheme: Scheme, encoding: str | None = None) -> Sheet:
     """Every row that can be used, and a problem for each that cannot."""
@@ -76,20 +89,31 @@ def read_sheet(path: Path, scheme: Scheme, encoding: str | None = None) -> Sheet
     try:
         if require_file(path).suffix.lower() not in ("", *SUFFIXES):
             raise MetaphorKGError("It is not a sheet.", "Save it as xlsx, CSV or text.", path)
-        for table in read_tables(path, header_score, encoding):
+        for table in read_tables(path, header_score, encoding, hidden=True):
             if table.sheet == ABOUT:
                 remedy = "Copy the rows that you stand by into a sheet of their own."
                 raise MetaphorKGError("It is an export, and holds suggestions.", remedy, path)
-            if table.sheet and not table.header:
-                sheet.notes.append(f"{path.name}: skipped {table.sheet!r}, which has no header.")
+            if table.sheet and "word" not in assign(table.header or [])[1]:
+                sheet.notes.append(f"{path.name}: skipped {table.sheet!r}, with no `word` column.")
             else:
-                _TableReader(sheet, table, scheme).read()
+                _TableReader(sheet, _as_list(table), scheme).read()
     except MetaphorKGError as error:
         sheet.problems = [*error.problems]
     if not sheet.rows and not sheet.problems:
         remedy = "Put one on each row, under the heading `word`."
         sheet.problems.append(Problem("It holds no seed words.", remedy, str(path)))
     return sheet
+
+
+def _as_list(table: Table) -> Table:
+    """In a bare list, "seed" or "term" is a word when it stands right under other words."""
+    lines = [
+        " ".join(cells).strip() for cells in (*(r[1] for r in table.above), table.header or [])
+    ]
+    if table.above and lines[-1].lower() in ALSO_WORDS and all(len(x.split()) <= 3 for x in lines):
+        heading = table.above[-1][0] + 1, table.header or []
+        return replace(table, header=None, rows=chain(table.above, [heading], table.rows))
+    return table
 
 
 class _TableReader:
@@ -105,6 +129,23 @@ class _TableReader:
         if "word" not in self._roles:
             cause = f"No column holds the seed words; the columns are: {', '.join(self._header)}."
             raise MetaphorKGError(cause, "Call it `word`.", self._file)
+        for role in ("stage", "verdict") * self._annotates:
+            if (
+                len(
+                    both := {n for n, r in zip(self._header, self._roles, strict=True) if r == role}
+                )
+                > 1
+            ):
+                cause = f"It has several columns for the {role}: {', '.join(sorted(both))}."
+                raise MetaphorKGError(
+                    cause, "Give each coder rows or a file of their own.", self._file
+                )
+        if own := [
+            name for name, role in zip(self._header, self._roles, strict=True) if name and not role
+        ]:
+            self._sheet.notes.append(
+                f"{self._sheet.path.name}: your own columns: {', '.join(own)}."
+            )
         if "stage" in self._roles and not self._stages:
             self._sheet.notes.append(
                 f"{self._sheet.path.name}: with no scheme, stages are skipped."
@@ -129,6 +170,13 @@ class _TableReader:
         stage, verdict = by_role.get("stage", ""), by_role.get("verdict", "")
         if self._annotates and not verdict and name_key(stage) in VERDICTS and len(stage) > 1:
             stage, verdict = "", stage
+        stage = "" if name_key(stage) in ("", "na") else stage
+        for name, cell in own if self._annotates and "verdict" not in self._roles else ():
+            if looks_like_verdicts(name, cell) and name_key(cell) in VERDICTS:
+                raise MetaphorKGError(f"Is {name!r} the verdict?", "If so, call it `verdict`.")
+        verdict = verdict or "metaphorical" * bool(stage)
+        if (start := by_role.get("start", "")) and not start.isdecimal():
+            raise MetaphorKGError(f"{start!r} is not an offset.")
         row = Row(
             self._file,
             number,
@@ -146,8 +194,9 @@ class _TableReader:
             _choice(by_role.get("collocate_verdict", ""), _BOOLEANS, "yes or no"),
             by_role.get("coder", ""),
             bool(_choice(by_role.get("coder_type", ""), _IS_MODEL, "person or model")),
+            int(start) if start else None,
         )
-        if row.annotates and is_judged(row) and not (row.sentence or row.collocates):
+        if row.has_opinion and not (row.sentence or row.collocates):
             raise MetaphorKGError("It judges nothing.", "Give it a sentence or a collocation.")
         return row
 
@@ -168,8 +217,6 @@ class _TableReader:
         for place, (name, role, cell) in enumerate(
             zip(self._header, self._roles, cells, strict=False)
         ):
-            if role == "word" and place != self._roles.index("word"):
-                role = None
             if role and cell:
                 by_role[role] = f"{by_role.get(role, '')}\n{cell}".strip()
             elif cell:
@@ -178,11 +225,6 @@ class _TableReader:
 
 
 _HEADINGS = "Add a first row that names the columns, such as: word, source, target, stage."
-
-
-def is_judged(row: Row) -> bool:
-    said = row.stages or row.verdict or row.sources or row.targets
-    return bool(said) or row.collocate_verdict is not None
 
 
 def _typed(cell: str) -> str:

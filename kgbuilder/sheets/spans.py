@@ -30,12 +30,15 @@ class SpanFinder:
                 span = int(start - offsets[number]), int(end - offsets[number])
                 self._english[key, sentences[number]].append(span)
 
-    def span(self, word: str, sentence: str, collocates: list[str]) -> Span | None:
-        """Of several uses, the nearest to the collocate. None for a split word, as 出了軌."""
+    def span(
+        self, word: str, sentence: str, collocates: list[str], start: int | None = None
+    ) -> Span | None:
+        """Of several uses, the nearest to `start` or the collocate. None if split, as 出了軌."""
         key, folded = word_key(word), fold(sentence)
         if has_han(word):
             spans = [m.span() for m in re.finditer("[，, ]?".join(map(re.escape, key)), folded)]
         else:
             spans = self._english[key, sentence]
         near = max(folded.find(fold(collocates[0])), 0) if collocates else 0
+        near = near if start is None else start
         return min(spans, key=lambda span: abs(span[0] - near), default=None)

@@ -1,7 +1,7 @@
 """What a sheet's rows say, as statements that each remember their file and row."""
 
 from kgbuilder.sheets.known import Known, collocation_label, label
-from kgbuilder.sheets.rows import Row, Sheet, is_judged
+from kgbuilder.sheets.rows import Row, Sheet
 from kgbuilder.sheets.spans import SpanFinder
 from ontology.errors import Problem
 from ontology.store.database import Origin, now
@@ -26,13 +26,14 @@ Pair = tuple[str, str]
 
 
 class SheetStatements:
-    def __init__(self, sheet: Sheet, known: Known, base: set[str], coder: str | None) -> None:
+    def __init__(self, sheet: Sheet, known: Known, base: set[str], coder: str) -> None:
         self.origins: dict[str, Origin] = {}
         self.problems: list[Problem] = []
         self._known, self._names, self._base = known, known.names, base
-        self._coder = coder or sheet.path.stem
+        self._coder = coder
         self._spellings: dict[str, str] = {}
         self._verdicts: dict[tuple[str, str], tuple[str, int]] = {}
+        self._judged: dict[str, Row] = {}
         uses = ((word, row.sentence) for row in sheet.rows if row.sentence for word in row.words)
         self._spans = SpanFinder(uses)
         for row in sheet.rows:
@@ -93,7 +94,10 @@ class SheetStatements:
         return term
 
     def _occurrence(self, row: Row, seed: str, word: str) -> str:
-        span = self._spans.span(word, row.sentence, row.collocates)
+        span = self._spans.span(word, row.sentence, row.collocates, row.start)
+        if row.start is not None and (not span or span[0] != row.start):
+            cause = f"Its sentence does not have {word!r} at {row.start}."
+            self.problems.append(Problem(cause, "Count from 0.", row.file, row.number))
         term = self._names.dependent(
             "occurrence", seed, digest(row.sentence, str(span), row.document)
         )
@@ -112,22 +116,24 @@ class SheetStatements:
             if use and collocation:
                 self._say(use, (MKG.collocation, collocation))
             subject = use or collocation or seed
-            if is_judged(row):
+            if row.has_opinion and subject != seed:
                 subject = self._judgement(row, seed, subject, collocation if use else "")
-            self._say(subject, *self._remarks(row))
+            self._say(subject, *self._links(row), *self._remarks(row))
 
     def _judgement(self, row: Row, seed: str, about: str, collocation: str) -> str:
         name = row.coder or self._coder
-        coder = self._names("coder", name)
-        self._say(coder, (RDFS.label, text(name)))
+        coder = self._names("coder", name.casefold())
+        self._say(coder, (RDFS.label, text(self._spelled(coder, RDFS.label, name))))
         self._once(coder, A, MKG.Model if row.by_model else MKG.Person)
-        term = self._names.dependent("judgement", seed, name, digest(about, collocation))
+        term = self._names.dependent("judgement", seed, name.casefold(), digest(about, collocation))
+        first = self._judged.setdefault(term, row)
+        if first.file != row.file and first.stages != row.stages:
+            self._problem(f"It judges the same use as {first.file}, row {first.number}.")
         self._say(term, (A, MKG.Judgement), (MKG.about, about), (MKG.coder, coder))
-        self._say(term, *self._links(row))
         if collocation:
             self._say(term, (MKG.collocation, collocation))
-        if verdict := row.verdict or ("metaphorical" if row.stages or row.sources else ""):
-            self._once(term, MKG.verdict, text(verdict))
+        if row.verdict:
+            self._once(term, MKG.verdict, text(row.verdict))
         if row.collocate_verdict is not None:
             self._once(term, MKG.collocateIsMetaphorical, boolean(row.collocate_verdict))
         return term
@@ -136,9 +142,12 @@ class SheetStatements:
         first, row = self._verdicts.setdefault((subject, predicate), (value, self._row.number))
         if first != value:
             what = "the same coder" if predicate == A else "the same use, by the same coder"
-            cause = f"It contradicts row {row} about {what}."
-            self.problems.append(Problem(cause, "Mend one.", self._row.file, self._row.number))
+            self._problem(f"It contradicts row {row} about {what}.")
         self._say(subject, (predicate, value))
+
+    def _problem(self, cause: str) -> None:
+        remedy = "Mend it; if the coders differ, name them in a `coder` column."
+        self.problems.append(Problem(cause, remedy, self._row.file, self._row.number))
 
     def _date_judgements(self) -> None:
         """A judgement keeps its time for as long as its row says the same."""

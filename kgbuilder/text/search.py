@@ -14,7 +14,7 @@ from ontology.lexicon.tables import senses
 
 _PERSONS = "me you him her us them someone somebody anyone everyone people"
 _REFLEXIVES = "myself yourself himself herself itself ourselves yourselves themselves oneself"
-_OWNERS = ("my", "your", "his", "her", "its", "our", "their", "* 's")
+_OWNERS = ("my", "your", "his", "her", "its", "our", "their", "* 's", "* * 's")
 _THINGS = "it this that them something anything everything things"
 _DETERMINED = tuple(
     f"{word} *" for word in ("the", "a", "my", "your", "his", "her", "our", "their")
@@ -90,7 +90,7 @@ def match_english(tokens: Tokens, key: str) -> Spans:
     first, *rest = key.replace("one 's", "one's").replace("body 's", "body's").split(" ")
     steps = [SLOTS.get(word, (word,)) for word in rest]
     if len(rest) == 1 and rest[0] in _PARTICLES:
-        steps.insert(0, _PRONOUNS)  # "turn down" in "turned him down"
+        steps.insert(0, (*_PRONOUNS, *_DETERMINED))  # "turn down" in "turned him down"
     starts = join([_positions(tokens, word) for word in _openings(first)])
     spans = (starts, starts + 1)
     for choices in steps:

@@ -13,7 +13,15 @@ from ontology.exchange.snapshot import Snapshot, is_built_in
 from ontology.store.axioms import Triple, from_triples
 from ontology.store.database import Store, transaction
 from ontology.store.layers import Facts, declaration
-from ontology.store.merge import Merge, Outcome, as_edit, identities, keep_what_is_used, merge
+from ontology.store.merge import (
+    Merge,
+    Outcome,
+    as_edit,
+    difference,
+    identities,
+    keep_what_is_used,
+    merge,
+)
 from ontology.terms import MKG, OWL, A, Names, parts, slug, statement, value_of
 
 _OF_THE_FILE = (OWL.imports, OWL.versionIRI, MKG.exportId)
@@ -37,7 +45,7 @@ def import_file(graph: Path, path: Path, *, force: bool = False, dry_run: bool =
     file = _read(data, path, names)
     with transaction(graph, write=True, rehearsal=dry_run) as store:
         own, exported = base_names(file.export_id, path)
-        base = store.base(own) or store.base(exported) or set()
+        base = store.base(own) or _inherited_base(store, file, exported)
         snapshot = Snapshot(store)
         result = merge(base, file.statements, snapshot.statements)
         if base:
@@ -58,6 +66,18 @@ def import_file(graph: Path, path: Path, *, force: bool = False, dry_run: bool =
         )
     notes = (*file.notes, *_notes(file, base, result, snapshot))
     return replace(Outcome.of(result, change, names, path.name), notes=notes)
+
+
+def _inherited_base(store: Store, file: _File, exported: str) -> set[str]:
+    """Under a new name, a file that has most of an imported one's edits was saved from it."""
+    origin = best = store.base(exported) or set()
+    most = 0
+    for name in store.base_names(f"file:{file.export_id}:") if origin else ():
+        edits = difference(earlier := store.base(name) or set(), origin)
+        kept = len(edits) - len(difference(edits, file.statements))
+        if kept > most and 2 * kept > len(edits):
+            best, most = earlier, kept
+    return best
 
 
 def _read(data: bytes, path: Path, names: Names) -> _File:

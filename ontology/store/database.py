@@ -139,6 +139,9 @@ class Store:
         names = self._column("SELECT DISTINCT name FROM bases ORDER BY name")
         return [name for name in names if name.startswith(prefix)]
 
+    def rename_base(self, old: str, new: str) -> None:
+        self._run("UPDATE bases SET name = ? WHERE name = ?", [new, old])
+
     def set_base(self, name: str, statements: Iterable[str], change: int | None = None) -> None:
         """A merge that changed nothing stands or falls with the one before it."""
         if change is None:
@@ -214,6 +217,12 @@ class Store:
         if change is None or not (edits := self.edits(change)):
             raise MetaphorKGError("There is no such change to undo.", "See `metaphorkg history`.")
         edit = self.edit(change).reversed()
+        if not self.is_undone(change) and (needed := self.layers().in_the_way_of(edit)):
+            raise MetaphorKGError(
+                f"Change {change} cannot be reversed alone: a later one has changed or used "
+                f"{self.names().shorten(needed)}.",
+                "Undo that one first; see `metaphorkg history`.",
+            )
         origins = {line: (file, row) for _, line, file, row in edits if file and line in edit.add}
         if self.is_undone(change) or not self.commit(
             edit, f"Undo {change}", origins, undoes=change
