@@ -1,8 +1,8 @@
-"""Concordances and collocates of any word, as data frames."""
+"""Concordances and collocates of any word, as plain rows, which need no pandas."""
 
 from collections.abc import Mapping, Sequence
-
-import pandas as pd
+from dataclasses import dataclass, replace
+from typing import Any
 
 from kgbuilder.corpus.collocations import Search, count
 from kgbuilder.corpus.concordance import concordance
@@ -23,49 +23,51 @@ def _key(word: str) -> str:
     return word_key(word)
 
 
-def _where(corpus: Corpus, given: Filter | None) -> Where:
-    where = {
-        name: [str(v) for v in value] if isinstance(value, list | tuple | set) else [str(value)]
-        for name, value in (given or {}).items()
-    }
-    corpus.check(where)
-    return where
+@dataclass(frozen=True)
+class Found:
+    columns: list[str]
+    rows: list[list[Any]]
+    about: dict[str, Any]
+    """`hits`, and for collocates the `convention`."""
 
 
-def kwic(
-    corpus: Corpus, word: str, limit: int, width: int | None, where: Filter | None
-) -> pd.DataFrame:
-    width = (20 if has_han(word) else 50) if width is None else width
-    require_count("limit", limit)
-    require_count("width", width, 1)
-    total, uses = concordance(corpus, _key(word), _where(corpus, where), limit)
-    rows = []
-    for use in uses:
-        left, right = use.sides(width)
-        rows.append((left, use.text[use.start : use.end], right, use.document, use.unit))
-    frame = pd.DataFrame(rows, columns=["left", "match", "right", "document", "part"], dtype="str")
-    frame.attrs["hits"] = total
-    return frame
+@dataclass(frozen=True)
+class Lookup:
+    corpus: Corpus
+    counting: Counting
+    seeds: Sequence[str]
+    stopwords: Sequence[str]
 
+    def _where(self, given: Filter | None) -> Where:
+        where = {
+            name: [str(v) for v in value] if isinstance(value, list | tuple | set) else [str(value)]
+            for name, value in (given or {}).items()
+        }
+        self.corpus.check(where)
+        return where
 
-def collocates(
-    corpus: Corpus,
-    word: str,
-    counting: Counting,
-    where: Filter | None,
-    language: str | None,
-    lists: tuple[Sequence[str], Sequence[str]],
-) -> pd.DataFrame:
-    """`lists` are the keys of the project's seeds, and its own stopwords."""
-    require_language(language)
-    key = _key(word)
-    if (language := language or corpus.language_for(key)) not in corpus.languages:
-        raise MetaphorKGError(f"The corpus has no documents in {language!r}.")
-    search = Search(corpus.languages[language], [key], counting, _where(corpus, where), *lists)
-    counts = count(search)
-    frame: pd.DataFrame = counts.pairs.select(_COLLOCATES).to_pandas()
-    frame.attrs = {
-        "hits": int(counts.hits[0]),
-        "convention": search.convention(int(counts.least[0])),
-    }
-    return frame
+    def kwic(self, word: str, limit: int, width: int | None, where: Filter | None) -> Found:
+        width = (20 if has_han(word) else 50) if width is None else width
+        require_count("limit", limit)
+        require_count("width", width, 1)
+        total, uses = concordance(self.corpus, _key(word), self._where(where), limit)
+        rows = []
+        for use in uses:
+            left, right = use.sides(width)
+            rows.append([left, use.text[use.start : use.end], right, use.document, use.unit])
+        return Found(["left", "match", "right", "document", "part"], rows, {"hits": total})
+
+    def collocates(
+        self, word: str, where: Filter | None, language: str | None, **counting: Any
+    ) -> Found:
+        require_language(language)
+        key, given = _key(word), {name: v for name, v in counting.items() if v is not None}
+        if (language := language or self.corpus.language_for(key)) not in self.corpus.languages:
+            raise MetaphorKGError(f"The corpus has no documents in {language!r}.")
+        part, options = self.corpus.languages[language], replace(self.counting, **given)
+        counts = count(
+            search := Search(part, [key], options, self._where(where), self.seeds, self.stopwords)
+        )
+        rows = [list(row.values()) for row in counts.pairs.select(_COLLOCATES).to_pylist()]
+        about = {"hits": int(counts.hits[0]), "convention": search.convention(int(counts.least[0]))}
+        return Found(_COLLOCATES, rows, about)

@@ -5,7 +5,7 @@ Methods import what they need, so that a query waits for neither pandas nor the 
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from kgbuilder.building.report import BuildReport
     from kgbuilder.corpus.index import Corpus
     from kgbuilder.learning.models import Trained
+    from kgbuilder.lookup import Lookup
     from ontology.exchange.snapshot import Snapshot
     from ontology.store.merge import Outcome
 
@@ -88,9 +89,8 @@ class Project:
         where: Mapping[str, object] | None = None,
     ) -> "pd.DataFrame":
         """A concordance; `limit=0` gives every line. `attrs["hits"]` says how many there are."""
-        from kgbuilder import lookup
-
-        return lookup.kwic(self._open_corpus(), word, limit, width, where)
+        found = self.lookup().kwic(word, limit, width, where)
+        return _frame(found.rows, found.columns, **found.about)
 
     def collocates(
         self,
@@ -101,13 +101,8 @@ class Project:
         **counting: Any,
     ) -> "pd.DataFrame":
         """Ranked by logDice. `counting` overrides the last build's `span`, `top` and the rest."""
-        from kgbuilder import lookup
-
-        with self._store() as store:
-            lists = store.setting("seeds"), store.setting("stopwords")
-        given = {name: value for name, value in counting.items() if value is not None}
-        options = replace(Settings.read(self.path).counting, **given)
-        return lookup.collocates(self._open_corpus(), word, options, where, language, lists)
+        found = self.lookup().collocates(word, where, language, **counting)
+        return _frame(found.rows, found.columns, **found.about)
 
     def query(
         self,
@@ -237,7 +232,7 @@ class Project:
 
         require_count("top", top)
         require_count("min-count", min_count, 1)
-        found = new_words(self._open_corpus(), min_count)
+        found = new_words(self.lookup().corpus, min_count)
         return _frame(found[: top or None], ["word", "count", "cohesion"])
 
     def serve(self, port: int = 3030, timeout: float = TIMEOUT, memory: float = MEMORY_GB) -> None:
@@ -298,18 +293,23 @@ class Project:
         with self._store() as store:
             return Snapshot(store)
 
-    def _open_corpus(self) -> "Corpus":
+    def lookup(self) -> "Lookup":
+        """The corpus as it is now, kept open for as long as no build changes it."""
         from kgbuilder.corpus.index import Corpus
         from kgbuilder.corpus.manifest import Manifest
+        from kgbuilder.lookup import Lookup
 
         with self._store() as store:
             manifest = Manifest.from_json(store.setting("corpus"))
+            words = store.setting("seeds"), store.setting("stopwords")
         if self._corpus is None or self._corpus.manifest != manifest:
             self._corpus = Corpus(self.path / "corpus", manifest)
-        return self._corpus
+        return Lookup(self._corpus, Settings.read(self.path).counting, *words)
 
 
-def _frame(rows: Iterable[Iterable[Any]], columns: list[str]) -> "pd.DataFrame":
+def _frame(rows: Iterable[Iterable[Any]], columns: list[str], **about: Any) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.DataFrame([list(row) for row in rows], columns=columns)
+    frame = pd.DataFrame([list(row) for row in rows], columns=columns)
+    frame.attrs.update(about)
+    return frame

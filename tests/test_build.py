@@ -60,6 +60,18 @@ def test_a_changed_file_replaces_its_text_and_a_removed_one_goes(project):
     assert len(list((project.path / "corpus").glob("text-*"))) == 1
 
 
+def test_the_users_own_corpus_folder_in_the_project_is_left_alone(tmp_path):
+    files = [
+        write(tmp_path / f"corpus/text-{year}/a.txt", f"{year}年的冷戰") for year in (2020, 2021)
+    ]
+    project = Project(tmp_path)
+    project.build(tmp_path / "corpus", write(tmp_path / "s.txt", "冷戰"))
+    with pytest.raises(MetaphorKGError, match="would be read again"):
+        project.build(remove=files[0])
+    assert not project.build().reading.unknown and all(path.exists() for path in files)
+    assert len(project.kwic("冷戰", where={"folder": "text-2021"})) == 1
+
+
 def test_of_two_crawls_of_a_post_the_fuller_counts(project):
     def crawl(name, *comments):
         messages = [{"push_userid": f"u{n}xx", "push_content": c} for n, c in enumerate(comments)]

@@ -151,6 +151,15 @@ def test_an_unrelated_file_never_removes(project, tmp_path):
     assert column(project, "SELECT ?o { <urn:a> <urn:p> ?o }") == {"1", "2", "3"}
 
 
+@pytest.mark.parametrize("odd", ['<urn:a> <urn:p/1> "x" .', r'<urn:a> <urn:p> "\u0001" .'])
+def test_what_rdf_xml_cannot_hold_is_refused_and_turtle_keeps_it(project, tmp_path, odd):
+    project.import_file(write(tmp_path / "a.ttl", odd))
+    with pytest.raises(MetaphorKGError, match="Export to Turtle"):
+        project.export(tmp_path / "b.owl")
+    project.export(tmp_path / "b.ttl")
+    assert project.import_file(tmp_path / "b.ttl").change is None
+
+
 def test_illegal_puns_are_named(project, tmp_path):
     path = write(tmp_path / "a.ttl", PREFIXES + "mkg:form a owl:ObjectProperty .")
     assert (

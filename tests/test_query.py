@@ -47,7 +47,7 @@ def test_the_example_rests_on_a_model_and_says_so(example):
 def test_the_example_is_large_enough(example):
     sentences = {
         language: sum(len(shard.tokens.sentences) for shard in part.shards)
-        for language, part in example._open_corpus().languages.items()
+        for language, part in example.lookup().corpus.languages.items()
     }
     assert sentences["zh"] >= 900 and sentences["en"] >= 400
 

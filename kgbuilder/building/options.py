@@ -1,6 +1,7 @@
 """Turns what was asked of one build, and the options of the last, into this build's settings."""
 
 from dataclasses import dataclass, field, fields, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,12 @@ class Request:
                 raise MetaphorKGError("There is no such file or folder.", "Check the path.", path)
         for key in [portable(path, project) for path in self.corpus] or list(corpora):
             corpora[key] = replace(corpora.get(key, CorpusPath(key)), **self._given(CorpusPath))
-        return tuple(c for c in corpora.values() if not self.removes(project / c.path))
+        kept = tuple(c for c in corpora.values() if not self.removes(project / c.path))
+        for path, corpus in product(self.remove, kept):
+            if path.exists() and path.resolve().is_relative_to(project / corpus.path):
+                cause = f"It lies in the corpus {corpus.path}, and would be read again."
+                raise MetaphorKGError(cause, "Move it out, and then run this again.", path)
+        return kept
 
     def removes(self, path: Path) -> bool:
         return any(path.is_relative_to(removed.resolve()) for removed in self.remove)

@@ -16,7 +16,6 @@ from kgbuilder.cli.output import (
     ProjectOption,
     footnote,
     opened,
-    print_frame,
     print_rows,
 )
 from kgbuilder.startup import without_pandas
@@ -48,10 +47,11 @@ def kwic(
 
     Example: metaphorkg kwic 出軌 -p love --where part=body
     """
-    frame = opened(project).kwic(word, limit=limit, width=width, where=_filter(where))
-    print_frame(frame, style, right=["left"])
-    more = " --limit 0 shows all." * (len(frame) < frame.attrs["hits"])
-    footnote(f"Hits: {frame.attrs['hits']:,}.{more}")
+    without_pandas()
+    found = opened(project).lookup().kwic(word, limit, width, _filter(where))
+    print_rows(found.columns, found.rows, style, right=["left"])
+    more = " --limit 0 shows all." * (len(found.rows) < found.about["hits"])
+    footnote(f"Hits: {found.about['hits']:,}.{more}")
 
 
 @commands.command()
@@ -72,7 +72,9 @@ def collocates(
 
     Example: metaphorkg collocates "drift apart" -p love --span 3
     """
-    frame = opened(project).collocates(
+    without_pandas()
+    lookup = opened(project).lookup()
+    found = lookup.collocates(
         word,
         where=_filter(where),
         language=language,
@@ -83,8 +85,8 @@ def collocates(
         idf=idf,
         keep_stopwords=keep_stopwords,
     )
-    print_frame(frame, style)
-    footnote(f"Hits: {frame.attrs['hits']:,}. {frame.attrs['convention']}")
+    print_rows(found.columns, found.rows, style)
+    footnote(f"Hits: {found.about['hits']:,}. {found.about['convention']}")
 
 
 @commands.command()

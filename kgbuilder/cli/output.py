@@ -71,9 +71,9 @@ def working(path: Path, *, frames: bool = False) -> Iterator["Project"]:
         yield opened(path, lambda message: status.update(Text(message)))
 
 
-def print_frame(frame: "pd.DataFrame", style: Format, right: Sequence[str] = ()) -> None:
+def print_frame(frame: "pd.DataFrame", style: Format) -> None:
     rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    print_rows(list(frame.columns), rows, style, right)
+    print_rows(list(frame.columns), rows, style)
 
 
 def print_rows(

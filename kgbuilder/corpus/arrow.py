@@ -25,6 +25,6 @@ def read(folder: Path, name: str) -> pa.Table:
     except (OSError, pa.ArrowInvalid) as error:
         raise MetaphorKGError(
             "This part of the project's corpus is missing or damaged.",
-            "Copy the whole project again, or delete its `corpus` folder and run `build`.",
+            "Copy the whole project again, or move its `corpus` folder away and run `build`.",
             path,
         ) from error

@@ -1,5 +1,6 @@
 """The list of what a corpus holds. Files under `corpus/` count only once it names them."""
 
+import re
 import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -31,7 +32,8 @@ class Manifest:
         """Delete what is not listed. Windows keeps a mapped file, until a later sweep."""
         indexes = (shard["index"] for shard in self.shards.values())
         listed = {*self.shards, *indexes, *self.vocabularies.values()}
-        for prefix in ("text", "index", "vocabulary"):
-            for folder in root.glob(f"{prefix}-*"):
-                if folder.name not in listed:
-                    shutil.rmtree(folder, ignore_errors=True)
+        for folder in root.glob("*"):
+            # The user's own corpus may lie in a folder of the same name.
+            ours = re.fullmatch(r"(text|index|vocabulary)-[0-9a-f]{12}", folder.name)
+            if ours and folder.name not in listed:
+                shutil.rmtree(folder, ignore_errors=True)

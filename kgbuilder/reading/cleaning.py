@@ -34,6 +34,7 @@ _LINES = {
         r"^(?:-+\n+)?Sent (?:from (?:my|\w*PTT)|by \w*PTT\w*).{0,60}$\n?", re.MULTILINE | re.I
     ),
 }
+_MARKS = {"quoted lines": ":>", "forum notices": "※◆《/", "signatures": ("ent ", "ENT ")}
 # PTT ends a post with "--" and its station line. A signature has a "--" of its own before that.
 _PTT_SIGNATURE = re.compile(r"^--\n(?:\n*.+\n){1,6}?\n*(?=--\n+※ 發信站)", re.MULTILINE)
 _MAIL_SIGNATURE = re.compile(r"^-- \n(?:.*\n?){0,6}\Z", re.MULTILINE)
@@ -64,7 +65,8 @@ def clean(text: str, dropped: Counter[str], ids: frozenset[str] = frozenset()) -
         text = _drop(_PTT_SIGNATURE, text, "signatures", dropped)
         text = _drop(_MAIL_SIGNATURE, text, "signatures", dropped)
     for reason, pattern in _LINES.items():
-        text = _drop(pattern, text, reason, dropped, "\n")
+        if any(mark in text for mark in _MARKS[reason]):  # far quicker than the pattern
+            text = _drop(pattern, text, reason, dropped, "\n")
     return unwrap(mask(_RULE.sub("", text), dropped, ids))
 
 

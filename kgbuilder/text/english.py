@@ -96,6 +96,7 @@ def lemma(form: str) -> str:
     return lemma(found) if len(found) < len(form) else found
 
 
+@lru_cache(maxsize=20_000)
 def unlisted_inflections(key: str) -> list[str]:
     """The regular forms of a word that the dictionary lacks, such as "friendzone"."""
     if len(key) < 4 or not key.isalpha() or _entries(key):

@@ -125,8 +125,10 @@ def _extend_by(tokens: Tokens, spans: Spans, words: list[str]) -> Spans:
         # A long proverb may have a comma in it; "drift, apart" is no phrase.
         fits = tokens.gaps[ends] < np.where(ends - starts >= 3, NEW_SENTENCE, ADJACENT + 1)
         if word != "*":
-            fits &= np.isin(tokens.ids[ends], _types(tokens, word))
+            fits &= (tokens.ids[ends][:, None] == _types(tokens, word)).any(1)
         starts, ends = starts[fits], ends[fits] + 1
+        if not len(starts):
+            break
     return starts, ends
 
 

@@ -5,9 +5,9 @@ Only words are kept. Punctuation and spaces leave their trace in `gap` and in th
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -93,12 +93,10 @@ class Tokens:
     def form(self, type_id: int) -> str:
         return str(self.types["form"][type_id].as_py())
 
-    def with_key(self, key: str) -> range:
-        """The types that have a key."""
-        first = bisect_left(self._keys, key, key=pa.StringScalar.as_py)
-        if first == len(self._keys) or self._keys[first].as_py() != key:
-            return range(0)
-        return range(first, bisect_right(self._keys, key, first, key=pa.StringScalar.as_py))
+    @cached_property
+    def with_key(self) -> Callable[[str], range]:
+        """The types that have a key. Phrases ask for the same few words thousands of times."""
+        return lru_cache(maxsize=20_000)(partial(_with_key, self._keys))
 
     def positions(self, type_id: int) -> Ints:
         postings, offsets = self._postings
@@ -108,6 +106,13 @@ class Tokens:
         """Where the sentence of each word starts and ends, in characters."""
         numbers = holder(column(self.sentences, "first"), positions)
         return column(self.sentences, "start")[numbers], column(self.sentences, "end")[numbers]
+
+
+def _with_key(keys: pa.Array, key: str) -> range:
+    first = bisect_left(keys, key, key=pa.StringScalar.as_py)
+    if first == len(keys) or keys[first].as_py() != key:
+        return range(0)
+    return range(first, bisect_right(keys, key, first, key=pa.StringScalar.as_py))
 
 
 def column(table: pa.Table, name: str) -> Ints:

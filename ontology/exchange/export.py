@@ -22,7 +22,10 @@ RDF_FORMATS = {
     ".nt": RdfFormat.N_TRIPLES,
 }
 SUFFIXES = (*RDF_FORMATS, ".graphml", ".xlsx")
-_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+_NOT_IN_XML = [
+    *(chr(code).encode() for code in (*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF)),
+    b"<oxprefix: ",  # how pyoxigraph writes a property that ends in no XML name
+]
 
 
 def export(graph: Path, path: Path, *, compact: bool = False, force: bool = False) -> None:
@@ -75,7 +78,7 @@ def as_rdf(statements: list[str], names: Names, syntax: RdfFormat, export_id: st
     data = serialize(as_quads(lines), format=syntax, prefixes=names.prefixes) or b""
     if syntax == RdfFormat.TURTLE:
         return seal.sealed_text(data)
-    if _NOT_IN_XML.search(data) or b"<oxprefix: " in data:
+    if any(piece in data for piece in _NOT_IN_XML):
         odd = [line for line in lines if not re.search(r"[^\W\d][\w.-]*>$", parts(line)[1])]
         what = f"the property {parts(odd[0])[1]}" if odd else "a text with a control character"
         raise MetaphorKGError(f"RDF/XML cannot hold {what}.", "Export to Turtle (.ttl) instead.")
