@@ -148,7 +148,31 @@ class Names:
             prefix = self._abbreviations.get(match[2])
             return match[1] or (f"{prefix}:{match[3]}" if prefix else match[0])
 
-        return _TERM.sub(short, line).replace("\t", " ").removesuffix(" .")
+        return _TERM.sub(short, _nested(line) if "\t" in line else line).removesuffix(" .")
+
+
+def _nested(axiom: str) -> str:
+    """Blank nodes in brackets and lists in parentheses, as Turtle has them. Each is told once."""
+    said: dict[str, list[tuple[str, str]]] = {}
+    for subject, predicate, value in map(parts, axiom.split("\t")):
+        said.setdefault(subject, []).append((predicate, value))
+
+    def told(subject: str, depth: int) -> str:
+        return " ; ".join(f"{p} {written(o, depth + 1)}" for p, o in said.pop(subject))
+
+    def written(term: str, depth: int) -> str:
+        if not term.startswith("_:") or term not in said or depth > 20:
+            return "[…]" if term.startswith("_:") else term
+        items = []
+        while RDF.first in (cell := dict(said.get(term, ()))):
+            del said[term]
+            items.append(written(cell[RDF.first], depth + 1))
+            term = cell.get(RDF.rest, "")
+        return f"( {' '.join(items)} )" if items else f"[ {told(term, depth)} ]"
+
+    inner = {value for pairs in said.values() for _, value in pairs if value.startswith("_:")}
+    subjects = sorted(said, key=inner.__contains__)
+    return " . ".join(f"{s if s[0] == '<' else '[]'} {told(s, 0)}" for s in subjects if s in said)
 
 
 def local_name(term: str) -> str:

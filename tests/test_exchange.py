@@ -160,6 +160,13 @@ def test_what_rdf_xml_cannot_hold_is_refused_and_turtle_keeps_it(project, tmp_pa
     assert project.import_file(tmp_path / "b.ttl").change is None
 
 
+def test_an_axiom_is_shown_as_one_would_write_it(project, tmp_path):
+    axiom = (
+        "mkg:Stage owl:disjointWith [ owl:unionOf ( mkg:Person [ owl:complementOf mkg:Model ] ) ]"
+    )
+    assert project.import_file(write(tmp_path / "a.ttl", f"{PREFIXES}{axiom} .")).added == [axiom]
+
+
 def test_illegal_puns_are_named(project, tmp_path):
     path = write(tmp_path / "a.ttl", PREFIXES + "mkg:form a owl:ObjectProperty .")
     assert (

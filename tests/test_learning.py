@@ -138,6 +138,11 @@ def test_predictions_from_elsewhere_are_scored_on_the_same_folds(anywhere, tmp_p
         (table(lambda v, _: v), {"model": "crf"}, "crf needs other labels.*svm-rest"),
         (table() + "a spark,spark,metaphorcal\n", {}, "verdicts, but not: 'metaphorcal'"),
         ("text,Love Metaphor,label\nThe party,art,1\n", {}, "'art' is not in its text"),
+        (
+            "word,partner,rating\nharvest,courage,５．５\nTotal,,5.5\n",
+            {},
+            "row 3: It lacks one word",
+        ),
         (table(), {"model": "gpt"}, "no model 'gpt'"),
         (table(), {"features": "wrods"}, "no feature group 'wrods'"),
         (table(), {"group_by": "word", "folds": 6}, "6 folds need as many words; there are 5"),

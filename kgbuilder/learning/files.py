@@ -38,6 +38,8 @@ class _Reader:
     def __init__(self, path: Path) -> None:
         self.path, self.problems = path, list[Problem]()
         self.rows = _json_records(path) if _is_json(path) else table_records(path, _KNOWN, _NEEDED)
+        if not self.rows:
+            raise MetaphorKGError("It has no rows.", "", path)
         self.columns = list(dict.fromkeys(name for row in self.rows.values() for name in row))
 
     def column(self, role: str) -> str:
@@ -193,6 +195,8 @@ def _plain(reader: _Reader) -> list[Use]:
         own, (first, second) = cells(row)
         if not own.strip():
             raise MetaphorKGError("It has no text.")
+        if partner and not text and not (first and second):
+            raise MetaphorKGError("It lacks one word of its pair.")
         if text == "editedtext" and (marked := _MARKED.search(own)):  # the PETs corpus
             own, found = _MARKED.sub(r"\1", own, 1), [(marked.start(), marked.end() - 2)]
         else:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +25,7 @@ def _verdict(cell: str) -> str | None:
 
 def _number(cell: str) -> float:
     try:
-        return float(re.sub(r"^(-?\d+),(\d{1,2})$", r"\1.\2", cell))
+        return float(re.sub(r"^(-?\d+),(\d{1,2})$", r"\1.\2", unicodedata.normalize("NFKC", cell)))
     except ValueError:
         return math.nan
 

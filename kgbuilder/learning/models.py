@@ -134,8 +134,6 @@ def shown(task: Task, classes: tuple[str, ...], y: Any) -> list[Any]:
 
 def predict(project: Path, file: AnyPath, name: str) -> list[tuple[Any, ...]]:
     model, uses = load(project, name), read_unlabelled(Path(file).expanduser())
-    if not uses:
-        raise MetaphorKGError("It has no rows.", "", file)
     if model.data.has_words and (bare := [use for use in uses if use.at is None]):
         cause = f"{name} judges a word, and none is given for {bare[0].sentence.text[:40]!r}."
         raise MetaphorKGError(cause, "Fill in a `word` column.", file)
