@@ -57,7 +57,7 @@ def _is_axiom(line: str) -> bool:
 def _relevant(known: set[str], snapshot: Snapshot) -> Iterator[str]:
     """The user's axioms, the schema, and the facts that those axioms speak of.
 
-    HermiT would take hours over every count and sentence. What the schema's own chains, inverses
+    Counts and sentences would only slow HermiT down. What the schema's own chains, inverses
     and stage classes entail is among the facts already, so it need not find that again.
     """
     own = [line for line in snapshot.layers.stated if _is_axiom(line)]
