@@ -71,7 +71,8 @@ def _map(links: pd.DataFrame, stages: list[str]) -> alt.LayerChart:
     cells = links.groupby(["domain", "stage"], as_index=False).agg(
         seeds=("word", "size"), uses=("uses", "sum")
     )
-    domains = list(links.drop_duplicates(["domain", "word"])["domain"].value_counts().index)
+    sizes = links.groupby("domain")["word"].nunique()
+    domains = list(sizes.sort_values(ascending=False, kind="stable").index)
     shown = [stage for stage in stages if stage != _NO_STAGE or stage in set(cells["stage"])]
     picked = alt.selection_point("cell", fields=["domain", "stage"], toggle=False)
     axis = alt.Axis(orient="top", labelAngle=0 if len(shown) < 8 else -40, labelFlush=False)
@@ -100,7 +101,7 @@ def _words(links: pd.DataFrame) -> None:
     )
     words["open"] = [f"words?word={quote(word)}" for word in words["word"]]
     st.dataframe(
-        words.sort_values("uses", ascending=False),
+        words.sort_values("uses", ascending=False, kind="stable"),
         hide_index=True,
         height=min(560, 35 * len(words) + 38),
         column_config={"open": st.column_config.LinkColumn("", display_text="sentences")},
