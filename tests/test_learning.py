@@ -285,3 +285,10 @@ def test_new_words_hold_together_and_are_in_no_dictionary(project, tmp_path):
     lines = [f"{who}很{word}，{who}在結婚。" for who in "我你他她誰咱" for word in ("魯宅", "開心")]
     project.build(write(tmp_path / "c.txt", "\n".join(lines)))
     assert list(project.new_words()["word"]) == ["魯宅"]
+
+
+def test_entries_with_one_lemma_share_a_fold(project):
+    project.import_file(write(project.path / "s.csv", "word,source\nscar,health\nscarred,health\n"))
+    uses = project.examples(entries=True, label="source")[0].uses
+    documents = {use.word: use.sentence.document for use in uses}
+    assert documents["scar"] == documents["scarred"] != documents["spark"]

@@ -125,5 +125,6 @@ def from_entries(facts: Facts, label: str) -> Dataset:
         if values:
             forms.append(value_of(form))
             sets.append([name_of(facts, tops.get(value, (value,))[0]) for value in values])
-    uses = sentences.from_texts(forms, [[(0, len(form))] for form in forms], forms)
+    lemmas = sentences.keys_of(forms)  # as documents, so that "scar" and "scarred" share a fold
+    uses = sentences.from_texts(forms, [[(0, len(form))] for form in forms], lemmas)
     return with_sets(uses, sets, f"{len(forms):,} entries, model-labelled but for those you stated")

@@ -83,13 +83,13 @@ class Sheet:
         return any(row.has_opinion and not row.coder for row in self.rows)
 
 
-def read_sheet(path: Path, scheme: Scheme, encoding: str | None = None) -> Sheet:
+def read_sheet(path: Path, scheme: Scheme) -> Sheet:
     """Every row that can be used, and a problem for each that cannot."""
     sheet = Sheet(path)
     try:
         if require_file(path).suffix.lower() not in ("", *SUFFIXES):
             raise MetaphorKGError("It is not a sheet.", "Save it as xlsx, CSV or text.", path)
-        for table in read_tables(path, header_score, encoding, hidden=True):
+        for table in read_tables(path, header_score, hidden=True):
             if table.sheet == ABOUT:
                 remedy = "Copy the rows that you stand by into a sheet of their own."
                 raise MetaphorKGError("It is an export, and holds suggestions.", remedy, path)
