@@ -14,9 +14,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from classifiers.estimators import svm
 from classifiers.estimators.crf import CRF
+from classifiers.estimators.finetuned import FineTuned
 from classifiers.estimators.lookup import Lookup
 from classifiers.estimators.recogniser import LogisticAdaBoost, Recogniser
 from classifiers.estimators.rules import Cascade, RuleBase
+from classifiers.estimators.zeroshot import ZeroShot
 from classifiers.examples import Dataset, Task
 from classifiers.features.selection import AtMost, LowInflation
 from classifiers.features.sets import FeatureSets
@@ -32,6 +34,10 @@ def make(recipe: Recipe, data: Dataset, resources: Resources) -> Any:
     )
     if recipe.model == BASELINE:
         return Lookup(data.task)
+    if recipe.model == "bert":
+        return FineTuned(resources, "graph" in recipe.features, recipe.adapted, recipe.seed)
+    if recipe.model == "llm":
+        return ZeroShot(resources, "graph" in recipe.features)
     if recipe.model == "geometry":
         return _geometry(recipe, sets, data.task)
     if data.task == Task.RECOGNITION and data.has_words:

@@ -10,7 +10,8 @@ from ontology.errors import MetaphorKGError
 BASELINE = "lookup"
 RECOGNISERS = ("rules", "maxent", "naive-bayes", "crf", "adaboost", "cascade")
 FOR_SETS = ("svm-kmeans", "svm-pairwise", "svm-rest", "svm-sphere", "svm-dag", "mlp", "tree")
-MODELS = (BASELINE, *RECOGNISERS, "geometry", *FOR_SETS)
+PRETRAINED = ("bert", "llm")
+MODELS = (BASELINE, *RECOGNISERS, "geometry", *FOR_SETS, *PRETRAINED)
 MAX_WINDOW = 10
 
 
@@ -26,6 +27,8 @@ class Recipe:
     subspace: str = "indy"
     vif: bool = False
     seed: int = 0
+    adapted: bool = False
+    """For `bert`: start from the shipped adapter, and not from the bare encoder."""
 
     def __post_init__(self) -> None:
         for kind, given, known in (
@@ -53,7 +56,10 @@ class Recipe:
                 f"For it, try: {', '.join(possible[1:] or ['adding a `word` column'])}.",
             )
         usable, usual = _groups(self.model, data.has_words)
-        wanted = {*(self.features or usual), *["words"] * (self.model in (BASELINE, "rules"))}
+        wanted = {
+            *(self.features or usual),
+            *["words"] * (self.model in (BASELINE, "rules", *PRETRAINED)),
+        }
         if not (chosen := tuple(group for group in usable if group in wanted)):
             raise MetaphorKGError(f"Here {self.model} takes the features: {', '.join(usable)}.")
         return replace(self, features=chosen)
@@ -63,7 +69,7 @@ def _groups(model: str, has_words: bool) -> tuple[tuple[str, ...], tuple[str, ..
     """The feature groups that a model can use, and those that it uses unless told otherwise."""
     if model == BASELINE:
         return ("words",), ("words",)
-    if model == "rules":
+    if model in ("rules", *PRETRAINED):
         return ("words", "graph"), ("words", "graph")
     if model == "geometry":
         pair = ("abstractness", "sememes", "graph", "geometry")

@@ -5,6 +5,7 @@ has changed since, the estimator is fitted again from those, so a model outlives
 """
 
 import hashlib
+import io
 import json
 import zipfile
 from dataclasses import asdict, dataclass
@@ -16,6 +17,8 @@ import numpy as np
 import sklearn
 import skops.io
 
+from classifiers.catalogue import make
+from classifiers.detection.bert import read_adapter, write_adapter
 from classifiers.examples import Dataset, Sentence, Task, Use, Uses
 from classifiers.knowledge.resources import Resources
 from classifiers.recipes import Recipe
@@ -58,14 +61,20 @@ class Model:
         ) as file:
             file.writestr("model.json", json.dumps(about, ensure_ascii=False, indent=1))
             file.writestr("examples.json", json.dumps(examples, ensure_ascii=False))
-            file.writestr("estimator.skops", skops.io.dumps([resources, self.estimator]))
+            if self.recipe.model == "bert":
+                for language, adapter in self.estimator.adapters_.items():
+                    with file.open(f"{language}.npz", "w") as inner:
+                        write_adapter(inner, adapter, {})
+            else:
+                file.writestr("estimator.skops", skops.io.dumps([resources, self.estimator]))
         draft.replace(path)
 
     @classmethod
     def load(cls, path: Path, resources: Resources) -> "Model":
         about = read_about(path)
         with zipfile.ZipFile(path) as file:
-            examples, stored = json.loads(file.read("examples.json")), file.read("estimator.skops")
+            stored = {name: file.read(name) for name in file.namelist()}
+        examples = json.loads(stored["examples.json"])
         sentences = [
             Sentence(
                 tuple(s["words"]), tuple(s["keys"]), tuple(s["tags"]), s["document"], s["text"]
@@ -80,8 +89,12 @@ class Model:
             Task(about["task"]), uses[: len(y)], y, tuple(about["classes"]), about["source"]
         )
         recipe = Recipe(**about["recipe"] | {"features": tuple(about["recipe"]["features"])})
-        if about["code"] == _code_stamp():
-            estimator = _restored(stored, resources, path)
+        if recipe.model == "bert":  # plain arrays, which take long to make and never go stale
+            estimator = make(recipe, data, resources)
+            adapters = (name for name in stored if name.endswith(".npz"))
+            estimator.adapters_ = {n[:-4]: read_adapter(io.BytesIO(stored[n]))[0] for n in adapters}
+        elif about["code"] == _code_stamp():
+            estimator = _restored(stored["estimator.skops"], resources, path)
         else:
             estimator, recipe = fit(recipe, data, resources, uses[len(y) :])
         return cls(estimator, recipe, data, uses[len(y) :], about["card"])

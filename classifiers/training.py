@@ -16,7 +16,7 @@ from classifiers.evaluation.folds import Folds
 from classifiers.evaluation.scores import Scorer
 from classifiers.examples import Dataset, Task, Uses
 from classifiers.knowledge.resources import Resources
-from classifiers.recipes import Recipe
+from classifiers.recipes import PRETRAINED, Recipe
 from ontology.errors import MetaphorKGError
 
 MIN_EXAMPLES = 10
@@ -62,7 +62,7 @@ def fit(
 
 def _with_best_window(recipe: Recipe, data: Dataset, resources: Resources) -> Recipe:
     """By cross-validation. Of a large set, one fold tells enough."""
-    if recipe.model in ("lookup", "rules", "geometry"):
+    if recipe.model in ("lookup", "rules", "geometry", *PRETRAINED):
         return replace(recipe, window=2)
     folds = list(
         islice(Folds(3, seed=recipe.seed).split(data.uses), 1 if len(data) > 10_000 else 3)

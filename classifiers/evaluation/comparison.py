@@ -11,7 +11,7 @@ from classifiers.evaluation.folds import Folds, groups, text_of
 from classifiers.evaluation.scores import Scorer
 from classifiers.examples import Dataset, Fold, Uses
 from classifiers.knowledge.resources import Resources
-from classifiers.recipes import BASELINE, Recipe
+from classifiers.recipes import BASELINE, PRETRAINED, Recipe
 from classifiers.training import fit, require_learnable
 from classifiers.vectors import Array
 from ontology.errors import MetaphorKGError
@@ -86,7 +86,7 @@ class Comparison:
         """The model without each of its feature groups in turn."""
         own = recipe.suited_to(self.data).features
         for group in own if len(own) > 1 else ():
-            if recipe.model != "rules" or group == "graph":
+            if recipe.model not in ("rules", *PRETRAINED) or group == "graph":
                 fewer = replace(recipe, features=tuple(g for g in own if g != group))
                 self.add(label := f"{name} without {group}", fewer, *rest)
                 self.entries[label] = replace(self.entries[label], versus=name)

@@ -1,0 +1,1 @@
+"""Training the detectors. Only this package needs PyTorch, from the `train` extra."""
