@@ -78,12 +78,12 @@ _ERRORS = (
     ),
     _needs("mkg:Collocation", "mkg:seed"),
     _needs("mkg:Collocation", "mkg:collocate"),
-    _needs("mkg:Occurrence", "mkg:seed"),
+    _needs("mkg:Occurrence", "mkg:sentence"),
     _needs("mkg:Judgement", "mkg:about"),
     _needs("mkg:Judgement", "mkg:coder"),
     (
         "It is about {a}, which is no longer in the graph.",
-        "?s mkg:about ?a FILTER NOT EXISTS { ?a mkg:seed [] }",
+        "?s mkg:about ?a FILTER NOT EXISTS { ?a mkg:seed|mkg:sentence [] }",
     ),
 )
 _WARNINGS = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -61,7 +62,13 @@ class Scheme:
     @property
     def links(self) -> set[str]:
         """Every term that a stage link may point to."""
-        return {s.term for s in self.stages} | {link(*p) for p in permutations(self.stages, 2)}
+        return set(self.names)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The name of each of those terms, such as `Building->Continuation`."""
+        ends = [*((stage,) for stage in self.stages), *permutations(self.stages, 2)]
+        return {link(*own): "->".join(stage.name for stage in own) for own in ends}
 
     def from_levinger(self, label: str) -> list[str]:
         """This scheme's terms for a label of the lexicon, such as `Building->Continuation`."""

@@ -18,11 +18,13 @@ from kgbuilder.corpus.index import Corpus
 from kgbuilder.corpus.indexing import update_indexes
 from kgbuilder.corpus.ingest import Ingest, Reading
 from kgbuilder.corpus.manifest import Manifest
+from kgbuilder.detecting.context import Context
 from kgbuilder.settings import GRAPH, Settings
 from ontology.errors import MetaphorKGError, Problem
 from ontology.lexicon.statements import update_bundled
 from ontology.store.database import Store, transaction
-from ontology.store.layers import Facts
+from ontology.store.layers import Edit, Facts
+from ontology.terms import MKG, RDFS, A, parts
 
 Progress = Callable[[str], None]
 
@@ -36,7 +38,7 @@ def build(project: Path, request: Request, progress: Progress) -> BuildReport:
             inputs = Inputs(project, settings, request, store)
             manifest = _surviving(project, store, request, settings.seeds)
             inputs.apply(store)
-            study = Study.of(store)
+            study = Study.of(store), Context.of(store)
         ingest = Ingest(project, manifest, progress)
         ingest.read(settings.corpus, request.workers)
         reading = ingest.reading
@@ -57,20 +59,21 @@ def build(project: Path, request: Request, progress: Progress) -> BuildReport:
             len(derivation.hits),
             absent,
             derivation.collocations,
-            study.studies_lexicon,
+            study[0].studies_lexicon,
             inputs.notes,
         )
 
 
-def undo(project: Path, change: int | None, progress: Progress) -> int:
-    """If it changes what is studied, the corpus is counted again, without reading any file."""
+def undo(project: Path, change: int | None, derived: Facts, progress: Progress) -> int:
+    """If it changes what was counted, the corpus is counted again, without reading any file."""
     with _exclusively(project):
         with transaction(project / GRAPH, write=True, rehearsal=True) as store:
-            manifest, before = Manifest.from_json(store.setting("corpus")), Study.of(store)
+            manifest, before = Manifest.from_json(store.setting("corpus")), store.revision().change
             change = store.undo(change)
-            study = Study.of(store)
+            stale = _outdates(store.edit(before + 1), derived)
+            study = (Study.of(store), Context.of(store)) if stale else None
         derivation = None
-        if study.subjects() != before.subjects():
+        if study:
             derivation, _ = _derive(
                 project, manifest, study, Settings.read(project), None, progress
             )
@@ -81,6 +84,18 @@ def undo(project: Path, change: int | None, progress: Progress) -> int:
         return change
 
 
+def _outdates(edit: Edit, derived: Facts) -> bool:
+    """Whether seeds come or go, or something goes that the derived layer only adds to."""
+    added, removed = ([parts(line) for line in lines] for lines in (edit.add, edit.remove))
+    seeds = (
+        s
+        for s, p, o in added + removed
+        if o == MKG.SeedMetaphor or p in (MKG.form, RDFS.subClassOf)
+    )
+    gone = (s for s, p, _ in removed if p == A and derived.about(s))
+    return any(not derived.value(subject, A) for subject in (*seeds, *gone))
+
+
 def regrade(project: Path, model: str, grades: bool, progress: Progress) -> None:
     """After training: a model that grades collocations does so from now on."""
     with transaction(project / GRAPH) as store:
@@ -89,7 +104,8 @@ def regrade(project: Path, model: str, grades: bool, progress: Progress) -> None
     with _exclusively(project):
         with transaction(project / GRAPH, write=True) as store:
             store.set_setting("grader", model if grades else None)
-            manifest, study = Manifest.from_json(store.setting("corpus")), Study.of(store)
+            manifest = Manifest.from_json(store.setting("corpus"))
+            study = Study.of(store), Context.of(store)
         derivation, _ = _derive(project, manifest, study, Settings.read(project), None, progress)
         with transaction(project / GRAPH, write=True) as store:
             _save(store, manifest, derivation)
@@ -98,15 +114,15 @@ def regrade(project: Path, model: str, grades: bool, progress: Progress) -> None
 def _derive(
     project: Path,
     manifest: Manifest,
-    study: Study,
+    studied: tuple[Study, Context],
     settings: Settings,
     workers: int | None,
     progress: Progress,
 ) -> tuple[Derivation, Counter[str]]:
-    root = project / "corpus"
+    root, (study, context) = project / "corpus", studied
     duplicates = update_indexes(root, manifest, study.protected(), workers, progress)
     progress("Counting collocations")
-    derivation = Derivation(study, corpus := Corpus(root, manifest), workers)
+    derivation = Derivation(study, context, corpus := Corpus(root, manifest), workers)
     derivation.run(settings.counting)
     with transaction(project / GRAPH) as store:
         grader = store.setting("grader")

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from kgbuilder.building.study import Seed, Study
-from kgbuilder.corpus.anchoring import locate
+from kgbuilder.building.suggestions import Sampled, Suggestions
+from kgbuilder.corpus.anchoring import locate, locate_span
 from kgbuilder.corpus.collocations import Search, count
 from kgbuilder.corpus.concordance import Quotation
-from kgbuilder.corpus.examples import ALONE, examples
+from kgbuilder.corpus.examples import examples
 from kgbuilder.corpus.index import Corpus
+from kgbuilder.detecting.context import Context
+from kgbuilder.judging.records import Item
 from kgbuilder.settings import Counting
 from kgbuilder.sheets.known import collocation_label
 from kgbuilder.text.script import has_han
 from kgbuilder.text.tokens import column
-from ontology.terms import MKG, RDFS, A, describe, digest, number, parts, statement, text, value_of
+from ontology.terms import MKG, RDFS, A, describe, digest, number, parts, statement, text
 
 _MEASURES = {
     "count": MKG.count,
@@ -28,11 +31,14 @@ _MEASURES = {
 
 
 class Derivation:
-    def __init__(self, study: Study, corpus: Corpus, worker_count: int | None) -> None:
+    def __init__(
+        self, study: Study, context: Context, corpus: Corpus, worker_count: int | None
+    ) -> None:
         self.statements: list[str] = []
         self.hits: dict[Seed, int] = {}
         self.collocations = len(study.collocations)
         self._study, self._corpus, self._workers = study, corpus, worker_count
+        self._suggestions = Suggestions(context, study.own_domains())
         self._places: dict[tuple[str, str, str, int], str] = {}
 
     def run(self, counting: Counting) -> None:
@@ -44,6 +50,7 @@ class Derivation:
             seeds = [seed for seed in study.seeds if self._language(seed) == language]
             search = Search(subcorpus, [s.key for s in seeds], counting, {}, keys, study.stopwords)
             self._count(seeds, search)
+        self.statements += self._suggestions.of_domains()
 
     def _language(self, seed: Seed) -> str:
         """A given seed is sought in a corpus of the other language too, as "ntr" in Chinese."""
@@ -70,10 +77,24 @@ class Derivation:
         }
         for term in stated.values():
             self._say(term, (MKG.count, number(0)), (MKG.documents, number(0)))
-        for pair, quotation in examples(search, column(counts.pairs, "pair"), self._workers):
-            use = self._occurrence(seeds[pair >> 32], quotation)
-            if pair & ALONE != ALONE:
-                self._say(use, (MKG.collocation, terms[pair]))
+        sample = examples(search, column(counts.pairs, "pair"), self._workers)
+        for pair, uses in sorted(self._suggestions.read(sample).items()):
+            self._suggest(seeds[pair >> 32], terms.get(pair), pair, uses)
+
+    def _suggest(self, seed: Seed, collocation: str | None, pair: int, uses: list[Sampled]) -> None:
+        suggestions = self._suggestions
+        if collocation:
+            stages = [use.stages for use in uses if use.metaphorical]
+            self.statements += suggestions.stages(collocation, stages)
+        else:
+            self.statements += suggestions.of_seed(seed.term, seed.form, self.hits[seed], uses)
+        for example in suggestions.examples(pair, uses):
+            known = len(self._places)
+            use = self._occurrence(seed, example.quotation)
+            if len(self._places) > known:
+                self.statements += suggestions.stages(use, [example.stages])
+            if collocation:
+                self._say(use, (MKG.collocation, collocation))
 
     def _seed(self, seed: Seed, hits: int, documents: int, language: str) -> None:
         self.hits[seed] = hits
@@ -122,21 +143,22 @@ class Derivation:
 
     def _anchor_stated_sentences(self) -> None:
         """A sentence that the corpus does not have stays in the graph, without a place."""
-        stated = self._study.stated
-        quotes: dict[str, dict[str, tuple[str, str, str]]] = defaultdict(dict)
-        for term, sentence in stated.pairs(MKG.sentence):
-            start, end = (value_of(stated.value(term, edge)) for edge in (MKG.start, MKG.end))
-            if start.isdecimal() and end.isdecimal():
-                quoted, cited = value_of(sentence), value_of(stated.value(term, MKG.citedDocument))
-                quote = quoted[: int(start)], quoted[int(end) :], cited
-                quotes[stated.value(term, MKG.seed)][term] = quote
-        for seed in self._study.seeds:
-            own = quotes.get(seed.term, {})
-            found = locate(self._corpus, seed.key, list(own.values())) if own else []
-            for term, use in zip(own, found, strict=True):
-                if use:
-                    self._places.setdefault((seed.term, use.document, use.unit, use.start), term)
-                    self._place(term, use.document, use.unit, use.start)
+        stated, keys = self._study.stated, {seed.term: seed.key for seed in self._study.seeds}
+        by_seed: dict[str, list[Item]] = defaultdict(list)
+        for term, _ in stated.pairs(MKG.sentence):
+            if (item := Item.of(stated, term)).start is not None and item.end is not None:
+                by_seed[item.seed].append(item)
+        for seed, own in by_seed.items():
+            quotes = [(item.pieces[0], item.pieces[2], item.document) for item in own]
+            found = locate(self._corpus, keys[seed], quotes) if seed in keys else [None] * len(own)
+            for item, use in zip(own, found, strict=True):
+                if use := use or (
+                    locate_span(self._corpus, item.document, *item.pieces)
+                    if item.document
+                    else None
+                ):
+                    self._places.setdefault((seed, use.document, use.unit, use.start), item.term)
+                    self._place(item.term, use.document, use.unit, use.start)
 
 
 def _origins(study: Study) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kgbuilder.detecting.glossaries import domain_id
 from kgbuilder.sheets.known import stated_collocations
 from kgbuilder.text.overlay import Protected
 from kgbuilder.text.search import lexicon_keys, word_key
@@ -32,7 +33,7 @@ class Study:
 
     @classmethod
     def of(cls, store: Store) -> "Study":
-        names, stated = store.names(), store.layers().stated
+        names, stated = store.names(), store.stated()
         lexicon = {names("word", form): form for form in lexicon_keys()}
         seeds = [_seed(t, _form(t, stated, lexicon.get(t)), True) for t in _seed_terms(stated)]
         # A project that was never given seeds studies the bundled lexicon.
@@ -43,11 +44,20 @@ class Study:
             seeds += [seed for seed in found if own.isdisjoint((seed.key, seed.term))]
         words = store.setting("dictionary"), store.setting("stopwords")
         collocations = stated_collocations(stated)
-        return cls(names, stated, seeds, collocations, store.origins(), studies_lexicon, *words)
+        return cls(
+            names,
+            stated,
+            seeds,
+            collocations,
+            store.origins(),
+            studies_lexicon,
+            *words,
+        )
 
-    def subjects(self) -> tuple[object, ...]:
-        """Everything that the derived layer speaks of."""
-        return self.seeds, self.collocations, self.stated.pairs(MKG.sentence), set(self.origins)
+    def own_domains(self) -> dict[str, str]:
+        kinds = (MKG.SourceDomain, MKG.TargetDomain, MKG.Domain)
+        terms = {term for kind in kinds for term in self.stated.instances(kind)}
+        return {domain_id(self.stated, term): term for term in sorted(terms)}
 
     def protected(self) -> Protected:
         keys = [seed.key for seed in self.seeds]

@@ -3,11 +3,12 @@
 import io
 import os
 import sys
+import warnings
 
 import typer
 
-from kgbuilder.cli import building, exchange, learning, lookup, serving
-from kgbuilder.cli.output import printable
+from kgbuilder.cli import building, detecting, exchange, judging, learning, lookup, serving
+from kgbuilder.cli.output import note, printable
 from ontology.errors import MetaphorKGError
 
 app = typer.Typer(
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _module in (building, lookup, exchange, learning, serving):
+for _module in (building, detecting, lookup, judging, exchange, learning, serving):
     app.add_typer(_module.commands)
 
 
@@ -47,6 +48,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     try:
         app(prog_name="metaphorkg", windows_expand_args=False)
     except MetaphorKGError as error:

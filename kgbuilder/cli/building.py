@@ -77,7 +77,7 @@ def build(
     ] = None,
     force: options.Force = False,
     base_iri: Annotated[str | None, Option(metavar="IRI", help="For a new project.")] = None,
-    workers: Annotated[int | None, Option(metavar="N", help="[one for each core, to 8]")] = None,
+    workers: options.Workers = None,
     project: ProjectOption = HERE,
 ) -> None:
     """Make or update a project from a corpus and seeds.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option, Typer
 
+from kgbuilder.cli import options
 from kgbuilder.cli.output import (
     HERE,
     Format,
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 commands = Typer()
 _MODELS = (
     "rules, maxent, naive-bayes, crf, adaboost, cascade, geometry, svm-kmeans, svm-pairwise, "
-    "svm-rest, svm-sphere, svm-dag, mlp or tree."
+    "svm-rest, svm-sphere, svm-dag, mlp, tree, bert or llm."
 )
 File = Annotated[
     Path | None, Argument(metavar="[FILE]", help="Labelled examples. [the project's judgements]")
@@ -120,6 +121,8 @@ def evaluate(
     corpus: Corpora = None,
     thesaurus: Thesaurus = None,
     norms: Norms = None,
+    endpoint: options.Endpoint = None,
+    llm_model: options.LlmModel = None,
     seed: Seed = 0,
     project: ProjectOption = HERE,
     style: FormatOption = Format.TABLE,

@@ -24,16 +24,6 @@ from ontology.errors import MetaphorKGError
 commands = Typer()
 
 
-def _filter(conditions: list[str] | None) -> dict[str, list[str]]:
-    where: dict[str, list[str]] = {}
-    for condition in conditions or ():
-        name, equals, value = condition.partition("=")
-        if not equals:
-            raise MetaphorKGError(f"--where {condition} has no `=`.", "Write it as board=marriage.")
-        where.setdefault(name.strip(), []).append(value.strip())
-    return where
-
-
 @commands.command()
 def kwic(
     word: Annotated[str, Argument(metavar="WORD")],
@@ -48,7 +38,7 @@ def kwic(
     Example: metaphorkg kwic 出軌 -p love --where part=body
     """
     without_pandas()
-    found = opened(project).lookup().kwic(word, limit, width, _filter(where))
+    found = opened(project).lookup().kwic(word, limit, width, options.as_filter(where))
     print_rows(found.columns, found.rows, style, right=["left"])
     more = " --limit 0 shows all." * (len(found.rows) < found.about["hits"])
     footnote(f"Hits: {found.about['hits']:,}.{more}")
@@ -76,7 +66,7 @@ def collocates(
     lookup = opened(project).lookup()
     found = lookup.collocates(
         word,
-        where=_filter(where),
+        where=options.as_filter(where),
         language=language,
         span=span,
         min_count=min_count,

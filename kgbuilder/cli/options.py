@@ -4,6 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
+from ontology.errors import MetaphorKGError
+
 Top = Annotated[int | None, Option(metavar="N", help="Collocates kept for a word; 0 is all. [20]")]
 Span = Annotated[int | None, Option(metavar="N", help="Words on each side. [5]")]
 Method = Annotated[
@@ -27,3 +29,18 @@ Where = Annotated[
 Timeout = Annotated[float, Option(metavar="SECONDS", help="Stop a query that takes longer.")]
 Memory = Annotated[float, Option(metavar="GB", help="Stop a query that needs more.")]
 Force = Annotated[bool, Option("--force", help="Go ahead although work may be lost.")]
+Endpoint = Annotated[
+    str | None, Option(metavar="URL", help="For llm, such as http://127.0.0.1:11434/v1.")
+]
+LlmModel = Annotated[str | None, Option(metavar="NAME", help="For llm: the model there.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Processes. [one for each core, up to 8]")]
+
+
+def as_filter(conditions: list[str] | None, option: str = "--where") -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for condition in conditions or ():
+        name, equals, value = condition.partition("=")
+        if not equals:
+            raise MetaphorKGError(f"{option} {condition} has no `=`.", "Write it as NAME=VALUE.")
+        where.setdefault(name.strip(), []).append(value.strip())
+    return where

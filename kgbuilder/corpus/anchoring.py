@@ -2,8 +2,12 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
-from kgbuilder.corpus.concordance import Use, concordance
+import numpy as np
+import pyarrow.compute as pc
+
+from kgbuilder.corpus.concordance import Use, concordance, part_number
 from kgbuilder.corpus.index import Corpus
 from kgbuilder.text.script import fold
 from kgbuilder.text.segment import starts_of
@@ -40,3 +44,26 @@ def locate(corpus: Corpus, key: str, quotes: list[tuple[str, str, str]]) -> list
             fits = [use for use in fits if name in (use.document, use.document.rpartition("#")[2])]
         found.append(fits[0] if len(fits) == 1 and len(needle) > 1 else None)
     return found
+
+
+def _units(corpus: Corpus, document: str) -> Iterator[tuple[int, str]]:
+    for shard in corpus.shards:
+        for number in np.flatnonzero(pc.equal(shard.documents["name"], document).to_numpy()):
+            for unit in np.flatnonzero(shard.units["document"] == number).tolist():
+                yield int(shard.units["part"][unit]), shard.text(unit)
+
+
+def unit_text(corpus: Corpus, document: str, unit: str) -> str | None:
+    return dict(_units(corpus, document)).get(part_number(unit))  # type: ignore[arg-type]
+
+
+def locate_span(corpus: Corpus, document: str, before: str, word: str, after: str) -> Use | None:
+    """For characters that are no token: their one place in the document that was cited."""
+    before = before.lstrip("…")
+    needle = re.escape(before + word + after.rstrip("…"))
+    found = [
+        Use("", match.start() + len(before), match.start() + len(before + word), document, part)
+        for part, text in _units(corpus, document)
+        for match in re.finditer(needle, text.replace("\n", " "))
+    ]
+    return found[0] if len(found) == 1 else None

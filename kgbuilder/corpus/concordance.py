@@ -98,6 +98,17 @@ def quotations(shard: Shard, first: Ints, after: Ints) -> Iterator[Quotation]:
         yield _quotation(use, *edges)
 
 
+def quote_span(text: str, start: int, end: int, document: str, unit: str) -> Quotation:
+    """Any span of a body or a comment, with its line."""
+    begin, finish = text.rfind("\n", 0, start) + 1, (text + "\n").index("\n", end)
+    return _quotation(Use(text, start, end, document, part_number(unit) or 0), [begin], [finish])
+
+
+def part_number(unit: str) -> int | None:
+    number = unit.removeprefix("comment").strip()
+    return 0 if unit == "body" else int(number) if number.isdecimal() else None
+
+
 def _quotation(use: Use, lefts: list[int], rights: list[int]) -> Quotation:
     """`lefts` and `rights` are the edges of the word's sentence, and then of its neighbours."""
     text, begin, finish = use.text, lefts[0], rights[0]

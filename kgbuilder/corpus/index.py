@@ -81,21 +81,24 @@ class Shard:
     def columns(self) -> list[str]:
         return list(pc.unique(self.documents["metadata"].combine_chunks().keys).to_pylist())
 
+    def cells(self, name: str) -> tuple[list[str], Ints] | None:
+        """A metadata column's values, and the one that each unit has."""
+        if own := [each for each in self.columns if name_key(each) == name_key(name)]:
+            cells = pc.map_lookup(self.documents["metadata"].combine_chunks(), own[0], "first")
+            encoded = cells.fill_null("").dictionary_encode()
+            return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()[
+                self.units["document"]
+            ]
+        if name_key(name) == "part":
+            return ["body", "comment"], np.minimum(self.units["part"], 1)
+        return None
+
     def selected(self, where: Where) -> Mask:
         """The units that pass a filter."""
         passed = np.ones(len(self.sizes), bool)
         for name, values in where.items():
-            wanted = spelling_keys(values)
-            own = [each for each in self.columns if name_key(each) == name_key(name)]
-            if own:
-                cells = pc.map_lookup(self.documents["metadata"].combine_chunks(), own[0], "first")
-                encoded = cells.fill_null("").dictionary_encode()
-                fits = np.isin(spelling_keys(encoded.dictionary.to_pylist()), wanted)
-                passed &= fits[encoded.indices.to_numpy()][self.units["document"]]
-            elif name_key(name) == "part":
-                passed &= np.where(self.units["part"], "comment" in wanted, "body" in wanted)
-            else:
-                passed &= "" in wanted
+            own, codes = self.cells(name) or ([""], np.zeros(len(passed), int))
+            passed &= np.isin(spelling_keys(own), spelling_keys(values))[codes]
         return passed
 
 
@@ -167,11 +170,29 @@ class Corpus:
         )
         return next(used, known[0]) if len(known) > 1 else known[0]
 
+    @property
+    def columns(self) -> list[str]:
+        return sorted({"part", *(name for shard in self.shards for name in shard.columns)})
+
+    def groups(self, name: str) -> tuple[list[str], list[Ints]]:
+        """The values of a column, or of `language`, and for each shard the one that each unit has."""
+        found = [
+            shard.cells(name)
+            or ([language if name == "language" else ""], np.zeros(len(shard.sizes), int))
+            for language, part in self.languages.items()
+            for shard in part.shards
+        ]
+        if name != "language" and name_key(name) not in map(name_key, self.columns):
+            remedy = f"The corpus has the columns: language, {', '.join(self.columns)}."
+            raise MetaphorKGError(f"There is no column {name!r}.", remedy)
+        names = sorted({own[code] for own, codes in found for code in np.unique(codes).tolist()})
+        return names, [np.searchsorted(names, own)[codes] for own, codes in found]
+
     def check(self, where: Where) -> None:
         """Refuse a filter that nothing passes: no hits would then look like a finding."""
         if not where or any(shard.selected(where).any() for shard in self.shards):
             return
-        columns = sorted({"part", *(name for shard in self.shards for name in shard.columns)})
+        columns = self.columns
         unknown = [name for name in where if name_key(name) not in map(name_key, columns)]
         shown = ", ".join(f"{name}={'|'.join(values)}" for name, values in where.items())
         cause = f"There is no column {unknown[0]!r}." if unknown else f"No text has {shown}."

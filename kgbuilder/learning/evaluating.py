@@ -41,7 +41,7 @@ def evaluate(
     progress: Callable[[str], None],
 ) -> pd.DataFrame:
     plan = Plan(**{f.name: options.pop(f.name) for f in fields(Plan) if f.name in options})
-    bench = Workbench(project, Options(**options))
+    bench = Workbench(project, Options(**options), progress)
     names = names or ([] if plan.predictions else ["maxent"])
     comparison, method = _compare(bench, file, names, plan, progress)
     frame = pd.DataFrame(comparison.rows())

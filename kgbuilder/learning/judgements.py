@@ -11,7 +11,7 @@ from kgbuilder.reading.tables import name_key
 from ontology.errors import MetaphorKGError
 from ontology.exchange.labels import name_of
 from ontology.store.layers import Facts
-from ontology.terms import MKG, ONTOLEX, SKOS, A, Names, value_of
+from ontology.terms import MKG, ONTOLEX, PROV, SKOS, A, Names, value_of
 
 _SETS = {
     "stage": MKG.stage,
@@ -67,8 +67,20 @@ def _opinions(facts: Facts, predicate: str) -> Iterator[tuple[str, bool, tuple[s
     """What is judged, whether by a model, and as what. A coder speaks once of each thing."""
     found: dict[tuple[str, str], set[str]] = defaultdict(set)
     own_column = predicate not in MKG
+    finals = {
+        facts.value(term, MKG.about): term
+        for _, term in sorted(
+            (facts.value(t, PROV.generatedAtTime), t) for t, _ in facts.pairs(MKG.final)
+        )
+    }
     for subject, value in facts.pairs(predicate):
         about = facts.value(subject, MKG.about) or subject * own_column
+        last = finals.get(about, subject)
+        if last != subject and (
+            facts.value(last, predicate)
+            or facts.value(last, MKG.verdict) not in ("", '"metaphorical"')
+        ):
+            continue  # an adjudicator has overruled it
         figurative = facts.value(subject, MKG.verdict) in ("", '"metaphorical"')
         if about and (figurative or own_column or predicate == MKG.verdict):
             found[about, facts.value(subject, MKG.coder)].add(name_of(facts, value))

@@ -60,6 +60,11 @@ def train(
     bench: Workbench, file: AnyPath | None, model: str, name: str, progress: Callable[[str], None]
 ) -> Trained:
     options, path = bench.options, path_of(bench.project, name)
+    if model == "llm" or name in ("fast", "llm"):
+        cause = "llm is not trained." if model == "llm" else f"{name} is the name of a detector."
+        raise MetaphorKGError(
+            cause, "Use `detect` or `evaluate` with it, or choose another --name."
+        )
     recipe = options.recipe(model, file)
     require_self_trainable(options, [model])
     require_learnable(data := bench.dataset(file))

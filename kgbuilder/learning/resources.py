@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from classifiers.knowledge.graph import Knowledge
+from classifiers.knowledge.resources import Resources
 from classifiers.knowledge.space import Space
 from classifiers.knowledge.thesaurus import Thesaurus
 from classifiers.vectors import Array
@@ -45,6 +46,11 @@ def bundled_facts() -> Facts:
 
 def graph_of(facts: Facts) -> Knowledge:
     return Knowledge(facts, keys_of)
+
+
+def plain() -> Resources:
+    """For features that need no project."""
+    return Resources(lambda: graph_of(bundled_facts()), lambda: Space.from_sentences([]))
 
 
 def space_of(corpus: Corpus) -> Space:

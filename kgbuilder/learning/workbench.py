@@ -1,5 +1,6 @@
 """The data and resources of one run of `train`, `evaluate` or `predict`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -7,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from classifiers.examples import Dataset, Use
+from classifiers.examples import Dataset, Sentence, Use, Uses
 from classifiers.features.sets import GROUPS
 from classifiers.knowledge.resources import Resources
 from classifiers.knowledge.space import Space
@@ -15,6 +16,9 @@ from classifiers.recipes import Recipe
 from kgbuilder.corpus.concordance import quotations
 from kgbuilder.corpus.index import Corpus
 from kgbuilder.corpus.manifest import Manifest
+from kgbuilder.detecting import api
+from kgbuilder.detecting.context import Context
+from kgbuilder.detecting.detector import Options as Reporting
 from kgbuilder.learning import judgements, resources, sentences
 from kgbuilder.learning.files import read_labelled
 from kgbuilder.settings import FILE, GRAPH, AnyPath
@@ -42,6 +46,8 @@ class Options:
     corpus: list[AnyPath] = field(default_factory=list)
     thesaurus: list[AnyPath] = field(default_factory=list)
     norms: AnyPath | None = None
+    endpoint: str | None = None
+    llm_model: str | None = None
 
     @property
     def of_entries(self) -> bool:
@@ -65,14 +71,18 @@ class Options:
             if str(self.window).isdecimal()
             else -1
         )
-        return Recipe(model, tuple(given), window, self.subspace, self.vif, self.seed)
+        # The shipped adapter has seen the public corpora, so a file must not be scored with it.
+        adapted = model == "bert" and not file
+        return Recipe(model, tuple(given), window, self.subspace, self.vif, self.seed, adapted)
 
 
 class Workbench:
     """Outside a project, the graph is the bundled lexicon."""
 
-    def __init__(self, project: Path, options: Options) -> None:
-        self.project, self.options = project, options
+    def __init__(
+        self, project: Path, options: Options, progress: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self.project, self.options, self._progress = project, options, progress
         self.in_project = (project / FILE).is_file()
         self.examples: Dataset | None = None
         """With no corpus, geometry is taken from these sentences."""
@@ -104,7 +114,37 @@ class Workbench:
             self._space,
             resources.read_thesaurus(thesaurus) if thesaurus else None,
             resources.read_norms(Path(norms)) if norms else None,
+            glossary=lambda: self._context.glossary,
+            zero_shot=self._zero_shot,
+            progress=self._progress,
         )
+
+    @cached_property
+    def _context(self) -> Context:
+        return Context.read(self.project) if self.in_project else Context.bundled()
+
+    def _zero_shot(self, uses: Uses, with_list: bool) -> list[bool]:
+        options, home = self.options, self.project if self.in_project else None
+        label = api.finder(
+            "llm",
+            self._context,
+            home,
+            endpoint=options.endpoint,
+            llm_model=options.llm_model,
+            with_list=with_list,
+        )
+        asked = list(dict.fromkeys(use.sentence for use in uses))
+        every_word = len(uses) > sum(len(sentence.words) for sentence in asked) / 2
+        rows = api.rows((s.text for s in asked), label, Reporting(all_words=every_word))
+        flagged: set[tuple[Sentence, int | None]] = set()
+        for number, (sentence, row) in enumerate(zip(asked, rows, strict=True), 1):
+            self._progress(f"Asking the language model: sentence {number:,} of {len(asked):,}")
+            end = 0
+            for at, word in enumerate(sentence.words):
+                end = sentence.text.find(word, end) + len(word)
+                if any(m["start"] < end and m["end"] > end - len(word) for m in row["metaphors"]):
+                    flagged.add((sentence, at))
+        return [(use.sentence, use.at) in flagged for use in uses]
 
     def _space(self) -> Space:
         if self.corpus:

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from charset_normalizer import from_bytes
 
-from kgbuilder.reading.documents import MAX_DOCUMENT
+from kgbuilder.reading.documents import MAX_DOCUMENT, Source
 from ontology.errors import MetaphorKGError
 
 MAX_UNPACKED = 200 * 10**6
@@ -42,6 +42,19 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
                 cause = f"A line is longer than the limit of {MAX_DOCUMENT:,} characters."
                 raise MetaphorKGError(cause, "", path)
             yield line
+
+
+def read_text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a text file, or the paragraphs of a Word document. A missing one fails at once."""
+    if require_file(path).suffix.lower() == ".docx":
+        from kgbuilder.reading.markup import docx_paragraphs
+
+        return (
+            line.rstrip("\n") for line in docx_paragraphs(Source(path, path.name)) if line.strip()
+        )
+    if path.suffix.lower() in (".pdf", ".doc", ".rtf", ".odt", ".xlsx", ".xls"):
+        raise MetaphorKGError("It is not plain text.", "Save it as text or docx.", path)
+    return read_lines(path, encoding)
 
 
 def _encoding_of(path: Path) -> str:

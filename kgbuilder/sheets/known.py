@@ -5,7 +5,7 @@ from kgbuilder.text.script import has_han, spelling_keys
 from kgbuilder.text.search import collocate_key, lexicon_keys, word_key
 from ontology.lexicon import tables
 from ontology.store.layers import Facts
-from ontology.terms import DOMAIN, MKG, RDFS, SKOS, Names, text, value_of
+from ontology.terms import DOMAIN, MKG, RDFS, SKOS, A, Names, describe, local_name, text, value_of
 
 
 def label(name: str) -> str:
@@ -38,6 +38,13 @@ class Known:
         # Later entries win: a bundled domain's own name comes before any alias.
         called += [(alias, DOMAIN[d.id]) for d in tables.domains() for alias in d.aliases]
         called += [(n, DOMAIN[d.id]) for d in tables.domains() for n in (*d.labels.values(), d.id)]
+        # A domain that was merged away lends its names to its heir.
+        heirs = {value_of(name): term for term, name in stated.pairs(MKG.absorbed)}
+        called = [
+            (name, heirs.get(local_name(term), term) if term in DOMAIN else term)
+            for name, term in called
+        ]
+        called += heirs.items()
         keys = spelling_keys([name for name, _ in called])
         self._domains = {name_key(key): term for key, (_, term) in zip(keys, called, strict=True)}
 
@@ -47,6 +54,12 @@ class Known:
 
     def domain(self, name: str) -> str:
         return self._domains.setdefault(name_key(name), self.names("domain", name.upper()))
+
+    def declared(self, name: str, kind: str) -> list[str]:
+        """What must be stated for a domain to serve as a source or a target."""
+        term = self.domain(name)
+        unnamed = term not in DOMAIN and not self.stated.value(term, RDFS.label)
+        return describe(term, (A, kind), *[(RDFS.label, label(name))] * unnamed)
 
     def collocation(self, seed: str, collocate: str) -> str:
         key = collocate_key(collocate)

@@ -93,6 +93,9 @@ def read_sheet(path: Path, scheme: Scheme) -> Sheet:
             if table.sheet == ABOUT:
                 remedy = "Copy the rows that you stand by into a sheet of their own."
                 raise MetaphorKGError("It is an export, and holds suggestions.", remedy, path)
+            if "itemid" in map(name_key, table.header or ()):
+                remedy = "Take it back with `metaphorkg import FILE --coder NAME`."
+                raise MetaphorKGError("It is a sheet that `sample` wrote.", remedy, path)
             if table.sheet and "word" not in assign(table.header or [])[1]:
                 sheet.notes.append(f"{path.name}: skipped {table.sheet!r}, with no `word` column.")
             else:
@@ -152,7 +155,7 @@ class _TableReader:
             )
         for number, cells in self._table.rows:
             try:
-                self._sheet.rows.append(self._row(number, [_typed(cell) for cell in cells]))
+                self._sheet.rows.append(self._row(number, [typed(cell) for cell in cells]))
             except MetaphorKGError as error:
                 problem = error.problems[0]
                 self._sheet.problems.append(
@@ -181,8 +184,8 @@ class _TableReader:
             self._file,
             number,
             words,
-            _names(by_role.get("source", "")),
-            _names(by_role.get("target", "")),
+            split_names(by_role.get("source", "")),
+            split_names(by_role.get("target", "")),
             self._stages.links(stage) if self._stages else [],
             _words(by_role.get("collocate", "")),
             by_role.get("note", ""),
@@ -190,8 +193,8 @@ class _TableReader:
             self._annotates,
             " ".join(by_role.get("sentence", "").split()),
             by_role.get("document", ""),
-            "doubtful" if verdict in ("?", "？") else _choice(verdict, VERDICTS, "a verdict"),
-            _choice(by_role.get("collocate_verdict", ""), _BOOLEANS, "yes or no"),
+            as_verdict(verdict),
+            as_boolean(by_role.get("collocate_verdict", "")),
             by_role.get("coder", ""),
             bool(_choice(by_role.get("coder_type", ""), _IS_MODEL, "person or model")),
             int(start) if start else None,
@@ -227,11 +230,17 @@ class _TableReader:
 _HEADINGS = "Add a first row that names the columns, such as: word, source, target, stage."
 
 
-def _typed(cell: str) -> str:
+def require_word(word: str) -> str:
+    if not any(map(str.isalnum, word)) or len(word) > MAX_WORD:
+        raise MetaphorKGError(f"Give a word or phrase of at most {MAX_WORD} characters.")
+    return " ".join(typed(word).split())
+
+
+def typed(cell: str) -> str:
     return unicodedata.normalize("NFC", printable(cell)).strip()
 
 
-def _names(cell: str) -> list[str]:
+def split_names(cell: str) -> list[str]:
     names = (" ".join(name.split()) for name in _BETWEEN_NAMES.split(cell))
     return [name for name in names if name_key(name) and cell.upper() != "N/A"]
 
@@ -249,6 +258,14 @@ def _apart(piece: str) -> Iterator[str]:
     for word in [piece] if _HALVES.fullmatch(piece) else re.split("[,，]", piece):
         if name_key(word):
             yield " ".join(word.split())
+
+
+def as_verdict(cell: str) -> str | None:
+    return "doubtful" if cell in ("?", "？") else _choice(cell, VERDICTS, "a verdict")
+
+
+def as_boolean(cell: str) -> bool | None:
+    return _choice(cell, _BOOLEANS, "yes or no")
 
 
 def _choice(cell: str, choices: Mapping[str, Value], wanted: str) -> Value | None:

@@ -99,7 +99,11 @@ def lemma(form: str) -> str:
 @lru_cache(maxsize=20_000)
 def unlisted_inflections(key: str) -> list[str]:
     """The regular forms of a word that the dictionary lacks, such as "friendzone"."""
-    if len(key) < 4 or not key.isalpha() or _entries(key):
+    return regular_inflections(key) if len(key) < 4 or not _entries(key) else []
+
+
+def regular_inflections(key: str) -> list[str]:
+    if len(key) < 4 or not key.isalpha():
         return []
     return [
         key.removesuffix(stem_end) + ending

@@ -50,15 +50,39 @@ def _is_long_chinese(key: str) -> bool:
 
 def lay(text: str, cuts: Ints, language: str, protected: Protected, given: Mask) -> Tokens:
     """The tokens of a text. `given` marks the characters whose segmentation came with the file."""
-    is_cut = np.zeros(len(text) + 1, bool)
-    is_cut[cuts] = is_cut[-1] = True
+    is_cut = _marked(text, cuts)
     phrases = [key for key in protected.words if is_phrase(key)]
     base = Tokens.from_cuts(text, cuts, language) if phrases and language == "en" else None
     tiers = [list(_english_matches(base, phrases))] if base else []
     if language == "zh":
-        idioms = protected.idioms + (tuple(chinese.idioms()) if given.any() else ())
-        finder = _ChineseFinder(text, is_cut, given)
-        tiers = [list(finder.matches(words)) for words in (protected.words, idioms)]
+        tiers = _chinese_tiers(text, is_cut, protected, given)
+    keys = _keep_whole(text, is_cut, tiers)
+    if base and not keys:
+        return base
+    return Tokens.from_cuts(text, np.flatnonzero(is_cut[:-1]), language, keys)
+
+
+def recut(text: str, cuts: Ints, protected: Protected) -> Ints:
+    """Where the tokens of a Chinese text start, once the words are laid over it."""
+    is_cut = _marked(text, cuts)
+    _keep_whole(text, is_cut, _chinese_tiers(text, is_cut, protected, np.zeros(len(text), bool)))
+    return np.flatnonzero(is_cut[:-1])
+
+
+def _marked(text: str, cuts: Ints) -> Mask:
+    is_cut = np.zeros(len(text) + 1, bool)
+    is_cut[cuts] = is_cut[-1] = True
+    return is_cut
+
+
+def _chinese_tiers(text: str, is_cut: Mask, protected: Protected, given: Mask) -> list[list[Match]]:
+    idioms = protected.idioms + (tuple(chinese.idioms()) if given.any() else ())
+    finder = _ChineseFinder(text, is_cut, given)
+    return [list(finder.matches(words)) for words in (protected.words, idioms)]
+
+
+def _keep_whole(text: str, is_cut: Mask, tiers: list[list[Match]]) -> dict[int, str]:
+    """Moves the cuts. Returns, by offset, the keys that the tokens' own characters do not give."""
     taken = bytearray(len(text))
     keys = {}
     for matches in tiers:
@@ -69,9 +93,7 @@ def lay(text: str, cuts: Ints, language: str, protected: Protected, given: Mask)
                 is_cut[start] = is_cut[end] = True
                 if not key.isalnum() or not text[start:end].isalnum():
                     keys[start] = key
-    if base and not keys:
-        return base
-    return Tokens.from_cuts(text, np.flatnonzero(is_cut[:-1]), language, keys)
+    return keys
 
 
 def _english_matches(tokens: Tokens, phrases: list[str]) -> Iterator[Match]:

@@ -28,7 +28,7 @@ SLOTS = {
 }
 """What may fill each slot of an English phrase. `*` is any one word."""
 SLOTS["somebody"], SLOTS["somebody's"] = SLOTS["someone"], SLOTS["someone's"]
-_PARTICLES = frozenset("up down out off away back apart aside".split())
+PARTICLES = frozenset("up down out off away back apart aside".split())
 _PRONOUNS = ("", "me", "you", "him", "her", "it", "us", "them", *_REFLEXIVES.split())
 
 Spans = tuple[Ints, Ints]
@@ -85,13 +85,19 @@ def find(tokens: Tokens, key: str) -> Spans:
     return starts[kept], ends[kept]
 
 
-def match_english(tokens: Tokens, key: str) -> Spans:
-    """Runs of words that spell a phrase: "drift apart" in "drifted apart"."""
+def phrase_steps(key: str) -> tuple[list[str], list[tuple[str, ...]]]:
+    """The words that may open an English phrase, and what may stand in each further place."""
     first, *rest = key.replace("one 's", "one's").replace("body 's", "body's").split(" ")
     steps = [SLOTS.get(word, (word,)) for word in rest]
-    if len(rest) == 1 and rest[0] in _PARTICLES:
+    if len(rest) == 1 and rest[0] in PARTICLES:
         steps.insert(0, (*_PRONOUNS, *_DETERMINED))  # "turn down" in "turned him down"
-    starts = join([_positions(tokens, word) for word in _openings(first)])
+    return [choice for choice in SLOTS.get(first, (first,)) if " " not in choice], steps
+
+
+def match_english(tokens: Tokens, key: str) -> Spans:
+    """Runs of words that spell a phrase: "drift apart" in "drifted apart"."""
+    openings, steps = phrase_steps(key)
+    starts = join([_positions(tokens, word) for word in openings])
     spans = (starts, starts + 1)
     for choices in steps:
         if not len(spans[0]):
@@ -99,10 +105,6 @@ def match_english(tokens: Tokens, key: str) -> Spans:
         ways = [_extend_by(tokens, spans, choice.split()) for choice in choices]
         spans = join([way[0] for way in ways]), join([way[1] for way in ways])
     return spans
-
-
-def _openings(word: str) -> list[str]:
-    return [choice for choice in SLOTS.get(word, (word,)) if " " not in choice]
 
 
 def _match_pieces(tokens: Tokens, key: str) -> list[Spans]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from ontology.lexicon import tables
@@ -30,16 +31,26 @@ _ROLES = {
 }
 
 
-def update_bundled(store: Store, scheme: Scheme) -> None:
-    """Writes the layer, unless it was made from this scheme and these very files."""
+def _stamp(scheme: Scheme) -> str:
     package = Path(__file__).parents[1]
     files = sorted(p for kind in ("py", "ttl", "tsv") for p in package.rglob(f"*.{kind}"))
-    stamp = digest(repr(scheme), *(path.read_text(encoding="utf-8") for path in files))
-    if store.setting("bundled") != stamp:
+    return digest(repr(scheme), *(path.read_text(encoding="utf-8") for path in files))
+
+
+def update_bundled(store: Store, scheme: Scheme) -> None:
+    """Writes the layer, unless it was made from this scheme and these very files."""
+    if store.setting("bundled") != (stamp := _stamp(scheme)):
         store.replace_layer("bundled", bundled_statements(store.names(), scheme))
         store.set_setting("bundled", stamp)
 
 
+def current_bundled(store: Store, scheme: Scheme) -> Iterable[str]:
+    """The layer as `update_bundled` would leave it."""
+    fresh = store.setting("bundled") == _stamp(scheme)
+    return store.layer("bundled") if fresh else bundled_statements(store.names(), scheme)
+
+
+@lru_cache(maxsize=1)
 def bundled_statements(names: Names, scheme: Scheme) -> set[str]:
     return {
         *schema_statements(),

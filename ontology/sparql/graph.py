@@ -78,6 +78,9 @@ class Graph:
         """Every subject about which a rule may conclude something from these."""
         up = "(mkg:about|mkg:collocation|mkg:seed|^ontolex:sense)*"
         found = self._reach(subjects, up)
+        found |= self._reach(
+            subjects, "mkg:about/^mkg:about/mkg:collocation"
+        )  # one overrules others
         found |= self._reach(found, "^mkg:seed")
         domains = "ontolex:sense?/(mkg:sourceDomain|mkg:targetDomain)/skos:broader*"
         return subjects | found | self._reach(found, domains)

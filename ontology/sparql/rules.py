@@ -23,7 +23,10 @@ def _gathered(predicate: str, coder: str) -> list[Rule]:
     """Stages from the metaphorical judgements of people, or of models."""
     judged = f"""?j mkg:stage ?o ; mkg:coder ?coder .
         FILTER {coder} {{ ?coder a mkg:Model }}
-        FILTER NOT EXISTS {{ ?j mkg:verdict ?verdict FILTER (?verdict != "metaphorical") }}"""
+        FILTER NOT EXISTS {{ ?j mkg:verdict ?verdict FILTER (?verdict != "metaphorical") }}
+        FILTER NOT EXISTS {{ ?j mkg:about ?item . ?last mkg:about ?item ; mkg:final true .
+            {{ ?last mkg:stage [] }} UNION {{ ?last mkg:verdict ?said FILTER (?said != "metaphorical") }}
+            FILTER NOT EXISTS {{ ?j mkg:final true }} }}"""
     return [
         Rule(predicate, f"?j mkg:about ?s . {judged}"),
         Rule(predicate, f"?j mkg:collocation ?s . {judged}"),

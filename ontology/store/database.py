@@ -5,6 +5,7 @@ import hashlib
 import json
 import sqlite3
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from typing import Any
 
 from ontology.errors import MetaphorKGError
 from ontology.store.layers import Edit, Facts, Layers
-from ontology.terms import Names
+from ontology.store.reversal import reversal
+from ontology.terms import Names, parts
 
 FORMAT = 1
 _WAIT_FOR_WRITER = 120  # seconds
@@ -90,6 +92,7 @@ class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._run = database.execute
         self._run_many = database.executemany
+        self._past: Facts | None = None
 
     def setting(self, name: str) -> Any:
         row = self._run("SELECT json FROM settings WHERE name = ?", [name]).fetchone()
@@ -109,9 +112,12 @@ class Store:
         """The stated layer over the named computed ones."""
         return Layers(
             Facts(line for name in computed for line in self.layer(name)),
-            Facts(self._column("SELECT statement FROM stated")),
+            self.stated(),
             set(self._column("SELECT statement FROM hidden")),
         )
+
+    def stated(self) -> Facts:
+        return Facts(self._column("SELECT statement FROM stated"))
 
     def origins(self) -> list[tuple[str, str, int]]:
         """Each statement that came from a row of a sheet, with its file and that row."""
@@ -216,19 +222,33 @@ class Store:
             change = next((number for number in own if not self.is_undone(number)), None)
         if change is None or not (edits := self.edits(change)):
             raise MetaphorKGError("There is no such change to undo.", "See `metaphorkg history`.")
-        edit = self.edit(change).reversed()
-        if not self.is_undone(change) and (needed := self.layers().in_the_way_of(edit)):
-            raise MetaphorKGError(
-                f"Change {change} cannot be reversed alone: a later one has changed or used "
-                f"{self.names().shorten(needed)}.",
-                "Undo that one first; see `metaphorkg history`.",
-            )
-        origins = {line: (file, row) for _, line, file, row in edits if file and line in edit.add}
-        if self.is_undone(change) or not self.commit(
-            edit, f"Undo {change}", origins, undoes=change
-        ):
+        if self.is_undone(change):
             raise MetaphorKGError(f"Change {change} has already been reversed.")
+        edit = reversal(
+            self.edit(change), self.stated(), self._revised_after(change), self._once_stated
+        )
+        origins = {line: (file, row) for _, line, file, row in edits if file and line in edit.add}
+        if not self.commit(edit, f"Undo {change}", origins, undoes=change):
+            cause = (
+                f"Nothing of change {change} is left to reverse: later ones replaced or need it."
+            )
+            raise MetaphorKGError(cause, "See `metaphorkg history`.")
         return change
+
+    def _revised_after(self, change: int) -> set[tuple[str, str]]:
+        """The subjects and properties whose values are no longer as that change set left them."""
+        sql = "SELECT action, statement FROM edits WHERE change > ? AND action IN ('add', 'remove')"
+        net = Counter[str]()
+        for action, line in self._run(sql, [change]):
+            net[line] += 1 if action == "add" else -1
+        return {parts(line)[:2] for line, count in net.items() if count}
+
+    def _once_stated(self, subject: str) -> list[str]:
+        if self._past is None:
+            self._past = Facts(
+                self._column("SELECT statement FROM edits WHERE action = 'remove' ORDER BY rowid")
+            )
+        return self._past.about(subject)
 
     def _column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self._run(sql, parameters)]

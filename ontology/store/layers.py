@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ontology.schema import single_valued
-from ontology.terms import DOMAIN, MKG, OWL, RDFS, A, parts, statement
+from ontology.terms import MKG, OWL, RDFS, A, parts, statement
 
 
 @dataclass
@@ -50,6 +50,13 @@ class Facts:
         for line in statements:
             self.by_subject[parts(line)[0]].remove(line)
 
+    def fork(self, subjects: Iterable[str]) -> "Facts":
+        """A copy in which these subjects' statements may be changed."""
+        copy = Facts()
+        copy.by_subject.update(self.by_subject)
+        copy.by_subject.update({subject: [*self.about(subject)] for subject in subjects})
+        return copy
+
     def about(self, subject: str) -> list[str]:
         return self.by_subject.get(subject, [])
 
@@ -66,7 +73,11 @@ class Facts:
         return sorted((s, o) for s, p, o in triples if p == predicate)
 
     def instances(self, kind: str) -> list[str]:
-        return sorted(s for s, lines in self.by_subject.items() if statement(s, A, kind) in lines)
+        return self.subjects(A, kind)
+
+    def subjects(self, predicate: str, value: str) -> list[str]:
+        ending = f" {predicate} {value} ."
+        return sorted(s for s, lines in self.by_subject.items() if s + ending in lines)
 
 
 @dataclass
@@ -81,23 +92,6 @@ class Layers:
         self.stated.remove([line for line in edit.remove if line in self.stated])
         self.stated.add([line for line in edit.add if line not in self.stated])
         self.hidden = (self.hidden - edit.unhide) | edit.hide
-
-    def in_the_way_of(self, edit: Edit) -> str | None:
-        """A term for which reversing an earlier change would leave a state that nobody stated."""
-        for subject, predicate, _ in (
-            parts(line) for line in sorted(edit.remove) if line not in self.stated
-        ):
-            if any(parts(line)[:2] == (subject, predicate) for line in edit.add):
-                return subject  # its value has been replaced again
-        left = Facts(line for line in self.stated if line not in edit.remove)
-        typed = {
-            s for s, p, o in map(parts, edit.remove) if p == A and o in MKG and s not in DOMAIN
-        }
-        left.add(edit.add)
-        gone = {term for term in typed if not left.value(term, A)}
-        return min(
-            (term for line in left for term in parts(line)[::2] if term in gone), default=None
-        )
 
     def visible(self, subjects: Iterable[str] | None = None) -> Iterator[str]:
         """The stated statements, and the computed ones that no person has overridden."""

@@ -1,0 +1,1 @@
+"""`detect` and `discover`: from text to explained metaphors."""
