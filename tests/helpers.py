@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import openpyxl
 import psutil
 import pytest
 
@@ -92,3 +93,24 @@ def listening_on(address):
         with suppress(psutil.NoSuchProcess):
             found |= {c.laddr for c in child.net_connections() if c.status == "LISTEN"}
     return {ip for ip, port in found if port == urlsplit(address).port}
+
+
+def fill(sheet, answer, saved_as=None, order=lambda rows: rows):
+    """Fills in a coder's workbook, as a spreadsheet program would save it."""
+    book = openpyxl.load_workbook(sheet)
+    page = book["Judgements"]
+    header, *cells = page.values
+    records = order([dict(zip(header, row, strict=True)) for row in cells])
+    page.delete_rows(2, len(cells))
+    for number, record in enumerate(records, 2):
+        record |= answer(record) or {}
+        for at, name in enumerate(header, 1):
+            cell = page.cell(number, at, record[name])
+            cell.data_type = "s" if isinstance(record[name], str) else cell.data_type
+    book.save(saved_as or sheet)
+    return saved_as or sheet
+
+
+def errors(project):
+    findings = project.check()
+    return findings[findings["level"] == "error"].to_numpy().tolist()

@@ -129,15 +129,17 @@ def test_sheets_are_read_again_under_a_new_scheme(tmp_path):
         assert column(project, STAGES) == {"Continuation"}
 
 
-def test_a_change_that_later_ones_rest_on_is_not_undone_alone(project):
+def test_undoing_an_early_change_leaves_what_later_ones_said(project):
     for stage in ("Continuation", "Ending", "Building"):
         project.import_file(write(project.path / "a.csv", SHEET.replace("Continuation", stage)))
-    for change in (1, 2, 3):
-        with pytest.raises(MetaphorKGError, match="cannot be reversed alone"):
-            project.undo(change)
-    assert [project.undo(), project.undo()] == [4, 3] and column(project, STAGES) == {
-        "Continuation"
-    }
+    with pytest.raises(MetaphorKGError, match="later ones replaced or need it"):
+        project.undo(3)
+    project.undo(1)
+    assert column(project, STAGES) == {"Building"}
+    assert "spark" not in column(project, "SELECT ?w { [] mkg:form ?w ; mkg:origin [] }")
+    assert not (project.check()["level"] == "error").any()
+    assert [project.undo(), project.undo()] == [4, 3]
+    assert column(project, STAGES) == {"Continuation"}
 
 
 def test_a_file_saved_under_a_new_name_carries_on_from_its_import(project, tmp_path):

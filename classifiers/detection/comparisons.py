@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +90,7 @@ def spans(logits: Array) -> list[Span]:
     edges = [*(at for at, role in enumerate(path) if _OPENS[role]), len(path)]
     return [
         Span(start, end, _NAMES[path[start]], float(1 - shares[start:end, 0].mean()))
-        for start, end in zip(edges, edges[1:], strict=False)
+        for start, end in pairwise(edges)
         if path[start]
     ]
 

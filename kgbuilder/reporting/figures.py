@@ -72,6 +72,16 @@ def _bars(axes: Axes, chart: Chart) -> None:
         ylim=(len(data) - 0.4, -0.6),
         xlim=(0, 1.01) if "low" in data else (0, None),
     )
+    for row, words in data.get("words", {}).items():
+        axes.annotate(
+            words,
+            (data["value"][row], row),
+            (4, 0),
+            textcoords="offset points",
+            va="center",
+            size=7.5,
+        )
+        axes.set_xlim(0, 1.45 * data["value"].max())
     axes.grid(axis="x", color="#E5E5E5")
     if len(groups) > 1:
         axes.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
@@ -118,7 +128,7 @@ def _grid(axes: Axes, chart: Chart) -> None:
     axes.invert_yaxis()
     axes.spines[:].set_visible(False)
     bar = axes.figure.colorbar(mesh, label=chart.label, aspect=30)
-    bar.solids.set_rasterized(False)  # type: ignore[union-attr]
+    bar.solids.set(rasterized=False, edgecolor="face")  # type: ignore[union-attr]
 
 
 def _histogram(axes: Axes, chart: Chart) -> None:
@@ -137,14 +147,7 @@ def draw(table: Table) -> dict[str, bytes]:
     """By format. Nothing, if its Chinese would come out as boxes."""
     chart = table.chart
     assert chart
-    if not _can_write(
-        "".join(
-            map(
-                str,
-                (table.title, *chart.data.columns, *chart.data.index, *chart.data.get("name", ())),
-            )
-        )
-    ):
+    if not _can_write(table.title + chart.data.to_csv()):
         return {}
     style = {
         "font.family": _families(),

@@ -1,5 +1,6 @@
 """The sections on the corpus and its vocabulary: RQ1, and the comparison across metadata."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
@@ -92,6 +93,9 @@ def _bars(frame: pd.DataFrame) -> Chart:
     data = pd.DataFrame(
         {"name": top.iloc[:, 0], "group": top["language"], "value": top["per 1,000 words"]}
     )
+    data["words"] = [
+        ", ".join(re.sub(r" \([\d,]+\)", "", own).split(", ")[:2])[:28] for own in top["commonest"]
+    ]
     return Chart("bars", data, "Tokens per 1,000 words")
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +93,6 @@ class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._run = database.execute
         self._run_many = database.executemany
-        self._past: Facts | None = None
 
     def setting(self, name: str) -> Any:
         row = self._run("SELECT json FROM settings WHERE name = ?", [name]).fetchone()
@@ -211,9 +211,9 @@ class Store:
             FROM changes JOIN edits ON change = id GROUP BY id ORDER BY id DESC
         """).fetchall()
 
-    def is_undone(self, change: int) -> bool:
+    def is_undone(self, change: int, but_for: int | None = None) -> bool:
         undoers = self._column("SELECT id FROM changes WHERE undoes = ?", change)
-        return any(not self.is_undone(undoer) for undoer in undoers)
+        return any(not self.is_undone(undoer) for undoer in undoers if undoer != but_for)
 
     def undo(self, change: int | None) -> int:
         """Reverse a change set with a new one. By default, the latest that is still in force."""
@@ -224,9 +224,8 @@ class Store:
             raise MetaphorKGError("There is no such change to undo.", "See `metaphorkg history`.")
         if self.is_undone(change):
             raise MetaphorKGError(f"Change {change} has already been reversed.")
-        edit = reversal(
-            self.edit(change), self.stated(), self._revised_after(change), self._once_stated
-        )
+        later = self._changed_since(change), self._withdrawn(change)
+        edit = reversal(self.edit(change), self.stated(), *later, cache(self._past))
         origins = {line: (file, row) for _, line, file, row in edits if file and line in edit.add}
         if not self.commit(edit, f"Undo {change}", origins, undoes=change):
             cause = (
@@ -235,20 +234,24 @@ class Store:
             raise MetaphorKGError(cause, "See `metaphorkg history`.")
         return change
 
-    def _revised_after(self, change: int) -> set[tuple[str, str]]:
-        """The subjects and properties whose values are no longer as that change set left them."""
+    def _changed_since(self, change: int) -> set[str]:
         sql = "SELECT action, statement FROM edits WHERE change > ? AND action IN ('add', 'remove')"
         net = Counter[str]()
         for action, line in self._run(sql, [change]):
             net[line] += 1 if action == "add" else -1
-        return {parts(line)[:2] for line, count in net.items() if count}
+        return {line for line, count in net.items() if count}
 
-    def _once_stated(self, subject: str) -> list[str]:
-        if self._past is None:
-            self._past = Facts(
-                self._column("SELECT statement FROM edits WHERE action = 'remove' ORDER BY rowid")
-            )
-        return self._past.about(subject)
+    def _withdrawn(self, change: int) -> set[str]:
+        sql = """SELECT statement, max(change) FROM edits WHERE action = 'add' AND change < ?1
+            AND statement IN (SELECT statement FROM edits WHERE change = ?1 AND action = 'remove')
+            GROUP BY statement"""
+        undone = cache(lambda source: self.is_undone(source, but_for=change))
+        return {line for line, source in self._run(sql, [change]).fetchall() if undone(source)}
+
+    def _past(self) -> Facts:
+        return Facts(
+            self._column("SELECT statement FROM edits WHERE action = 'remove' ORDER BY rowid")
+        )
 
     def _column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self._run(sql, parameters)]
