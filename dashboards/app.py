@@ -1,19 +1,41 @@
-"""The dashboard's frame: its pages, and errors in plain words."""
+"""The dashboard's frame: its pages, links between them, and errors in plain words."""
 
 import streamlit as st
 
-from dashboards.common import plain, project
-from dashboards.views import domains, sparql, words
-from ontology.errors import MetaphorKGError
+from dashboards import warming
+from dashboards.common import explained, project
+from dashboards.views import annotate, detect, mappings, models, overview, practice, sparql, words
+from dashboards.views import project as project_page
+
+_STYLE = """<style>
+.stMainBlockContainer { padding: 4.2rem 3rem 4rem; max-width: 96rem }
+h1 { font-size: 1.9rem !important; padding: 0 !important } h3 { font-size: 1.2rem !important; padding-bottom: 0 !important }
+</style>"""
+_PAGES = {
+    "overview": ("", overview, "Overview", "dashboard"),
+    "annotate": ("", annotate, "Annotate", "rate_review"),
+    "detect": ("", detect, "Detect", "ink_highlighter"),
+    "project": ("", project_page, "Project", "folder"),
+    "mappings": ("Explore", mappings, "Mappings", "hub"),
+    "words": ("Explore", words, "Word", "search"),
+    "sparql": ("Explore", sparql, "SPARQL", "code"),
+    "models": ("More", models, "Models", "model_training"),
+    "practice": ("More", practice, "Practice", "school"),
+}
+_WITHOUT_PROJECT = ("detect", "practice", "project")
 
 st.set_page_config(f"{project().path.name} · MetaphorKG", layout="wide")
-st.html("<style>.stMainBlockContainer { padding-top: 4rem }</style>")
-pages = [
-    st.Page(domains.show, title="Domains", url_path="domains", default=True),
-    st.Page(words.show, title="Words", url_path="words"),
-    st.Page(sparql.show, title="SPARQL", url_path="sparql"),
-]
-try:
-    st.navigation(pages, position="top").run()
-except MetaphorKGError as error:
-    st.error(plain(str(error)))
+st.html(_STYLE)
+exists, pages, groups = project().exists, {}, dict[str, list[st.Page]]()  # type: ignore[valid-type]
+for name, (group, view, title, icon) in _PAGES.items():
+    show = view.show if exists or name in _WITHOUT_PROJECT else project_page.show
+    pages[name] = st.Page(
+        show, title=title, icon=f":material/{icon}:", url_path=name, default=name == "overview"
+    )
+    groups.setdefault(group, []).append(pages[name])
+page = st.navigation(groups, position="top")
+if going := st.session_state.pop("going", None):
+    st.switch_page(pages[going.pop("page")], query_params=going)
+with explained():
+    page.run()
+warming.start()

@@ -28,7 +28,9 @@ _STREAMLIT = {
     "client.showErrorLinks": "false",
     "logger.hideWelcomeMessage": "true",
     "logger.level": "warning",
-    "theme.primaryColor": "#a8324e",
+    "server.maxUploadSize": "1000",
+    "theme.light.primaryColor": "#a8324e",
+    "theme.dark.primaryColor": "#d9607d",
 }
 
 

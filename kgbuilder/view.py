@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from kgbuilder.judging.records import Item, Judgement, judgements
 from ontology.stages import Scheme
@@ -60,12 +60,23 @@ class View:
     @cached_property
     def seeds(self) -> list[str]:
         found = {*self.layers.stated.instances(MKG.SeedMetaphor)}
-        found |= {subject for subject, _ in self.derived.pairs(MKG.language)}
+        found |= {subject for subject, _ in derived_pairs(self.derived, MKG.language)}
         return sorted(term for term in found if self.facts.value(term, MKG.form))
+
+    def judged_by(self, coder: str) -> set[str]:
+        """The terms of their items. It reads no judgement, and so is quick after each change."""
+        stated, term = self.layers.stated, self.names("coder", coder.casefold())
+        return {stated.value(own, MKG.about) for own in stated.subjects(MKG.coder, term)}
 
     @cached_property
     def stated_uses(self) -> list[Item]:
         return [Item.of(self.facts, term) for term in self.layers.stated.instances(MKG.Occurrence)]
+
+
+@lru_cache(maxsize=8)
+def derived_pairs(derived: Facts, predicate: str) -> list[tuple[str, str]]:
+    """The derived layer is large, and changes only with a build."""
+    return derived.pairs(predicate)
 
 
 class Viewer:

@@ -77,6 +77,8 @@ def boolean(value: bool) -> str:
 def value_of(term: str) -> str:
     """A literal's characters, or an IRI without its brackets."""
     if term.startswith('"'):
+        if "\\" not in term:
+            return term[1 : term.rindex('"')]
         # Every escape that canonical N-Triples writes is also a JSON escape.
         return str(json.loads(term[: term.rindex('"') + 1], strict=False))
     return term.removeprefix("<").removesuffix(">")

@@ -14,6 +14,7 @@ from classifiers.detection.lessons import Lesson, role_rows
 from classifiers.detection.outputs import SOURCE, SOURCES, STAGE, STAGES, TARGET, TARGETS
 from kgbuilder.detecting import glossaries
 from kgbuilder.detecting.windows import Window, windows
+from kgbuilder.practice.questions import FOLDER as PRACTICE
 from ontology.tables import read_table
 
 FOLDER = Path(__file__).parent / "labels"
@@ -66,7 +67,11 @@ def forum(data: Path, language: str) -> Iterator[Labelled]:
 
 
 def written(language: str, kind: str) -> Iterator[Labelled]:
-    for row in read_table(FOLDER / f"{kind}-{language}.tsv"):
+    for row in read_table(
+        PRACTICE / f"sentences-{language}.tsv"
+        if kind == "written"
+        else FOLDER / f"{kind}-{language}.tsv"
+    ):
         labels = []
         for number, marked in enumerate(_MARKED.finditer(row["text"])):
             span = marked.start() - 2 * number, marked.end() - 2 * number - 2

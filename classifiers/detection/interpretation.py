@@ -196,7 +196,7 @@ class Interpreter:
             )
 
         if topic := named(target):
-            return [f"The sentence speaks of {target}: {topic}."]
+            return [f"The topic shows in {topic}."]
         return [f"Nothing else in the sentence belongs to {source}."] * bool(
             source and not named(source)
         )

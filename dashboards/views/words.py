@@ -1,117 +1,183 @@
-"""A word's meanings, collocates and sentences."""
+"""Any word: its meanings, collocates, concordance and profile, beside another word or with one."""
 
-from html import escape
+from collections import Counter
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from dashboards.common import ACCENT, download, project, select
-from ontology.terms import text
+from dashboards import sentences
+from dashboards.common import download, heading, project, remember, tabs, working
+from dashboards.widgets import draw
+from kgbuilder.browsing import words
+from kgbuilder.browsing.selection import Selection
+from kgbuilder.detecting.glossaries import keys_of
+from kgbuilder.judging.items import seed_named
+from kgbuilder.reporting.material import Material
 
 _LINES = 100
-_STYLE = f"""<style>
-.lines {{ width: 100%; border-collapse: collapse; table-layout: auto }}
-.lines td {{ padding: .3em 0; border: 0; border-bottom: 1px solid #8883; vertical-align: top }}
-.lines .left {{ text-align: right; width: 42% }}
-.lines .match {{ white-space: nowrap; text-align: center; padding: .3em .4em }}
-.lines .source {{ opacity: .6; font-size: .75em; padding-left: 1em; overflow-wrap: anywhere }}
-.lines b, .use b {{ color: {ACCENT} }}
-.use {{ margin: 0 0 .7em }} .use small {{ display: block; opacity: .6 }}
-</style>"""
+
+
+def _chooser(label: str, name: str, choices: list[str], default: str | None) -> str | None:
+    """A list that also takes any text, which Streamlit's own binding would drop from the address."""
+    asked = st.query_params.get(name, default)
+    if asked != st.session_state.get(key := f"chosen {name}"):
+        st.session_state[key] = asked
+
+    def chosen() -> None:
+        remember(
+            **{name: st.session_state[key]},
+            **dict.fromkeys(("collocate", "stage", "target") * (name == "word")),
+        )
+
+    options = list(dict.fromkeys([*filter(None, [asked]), *choices]))
+    return st.selectbox(
+        label,
+        options,
+        None,
+        key=key,
+        accept_new_options=True,
+        on_change=chosen,
+        placeholder="Type a word",
+        width=300,
+    )
 
 
 def show() -> None:
-    st.html(_STYLE)
-    st.title("Words", anchor=False)
-    query = (
-        "SELECT ?word { [] a mkg:SeedMetaphor ; mkg:form ?word ; mkg:count ?n } ORDER BY DESC(?n)"
-    )
-    asked = st.session_state.setdefault("first word", st.query_params.get("word"))
-    choices = list(dict.fromkeys([*filter(None, [asked]), *select(query)["word"]]))
-    with st.container(horizontal=True, gap="large"):
-        word = st.selectbox("A seed, or type any word", choices, accept_new_options=True)
-        span = st.slider("Words on each side", 1, 10, 5)
-    if not word:
-        return
-    st.query_params["word"] = word
-    _meanings(word)
     own = project()
-    lines = own.kwic(word, limit=_LINES)
-    if lines.empty:
+    material, seeds = own.material(), [seed.word for seed in own.material().attested]
+    heading("Word", "Search for any word or phrase, in either script and in any inflection.")
+    left, right = st.columns([1, 2.6], gap="large")
+    with left:
+        if not (
+            word := _chooser("A seed, or type any word", "word", seeds, next(iter(seeds), None))
+        ):
+            return
+        hits, seed = (
+            own.kwic(word, limit=1).attrs["hits"],
+            material.seeds.get(seed_named(material.view, word)),
+        )
+        share = (
+            f" A model takes about {seed.share:.0%} for metaphorical."
+            if seed and seed.share is not None
+            else ""
+        )
+        st.caption(
+            f"{hits:,} uses.{share}"
+            + " Build again, on the Project page, to bring this seed into the graph."
+            * bool(seed and not seed.language)
+        )
+        if not seed:
+            st.button(
+                "Add it as a seed", on_click=own.add_seeds, args=(word,), icon=":material/add:"
+            )
+    with right:
+        glossary = own.glossary()
+        draw(
+            "senses",
+            word,
+            [
+                (sense, glossary.path(sense.source))
+                for sense in glossary.senses.get(keys_of([word])[0], ())
+            ],
+        )
+    if not hits:
         st.info("The corpus never uses this word.")
         return
-    left, right = st.columns([2, 3], gap="large")
+    views = {
+        "Collocates": _collocates,
+        "Concordance": _concordance,
+        "Stages" if material.stages else "Targets": _profile,
+        "Side by side": _versus,
+        "Geometry": _geometry,
+    }
+    views[tabs(*views)](material, seed.word if seed else word)
+
+
+def _collocates(material: Material, word: str) -> None:
+    left, right = st.columns(2, gap="large")
+    chosen = st.query_params.get("collocate", "")
     with left:
-        collocate = _collocates(word, span)
+        span = st.slider(
+            "Words on each side",
+            1,
+            10,
+            min(10, project().lookup().counting.span),
+            key="span",
+            bind="query-params",
+        )
+        frame = project().collocates(word, span=span)
+        draw("collocates", frame[:50].to_dict("records"), chosen)
+        st.caption(frame.attrs["convention"])
+        download("collocates", lambda: frame)
     with right:
-        _examples(word, collocate)
-    st.subheader("Concordance", anchor=False)
-    st.caption(f"{len(lines):,} of {lines.attrs['hits']:,} uses, literal ones included.")
-    download("concordance", lambda: own.kwic(word, limit=0))
-    st.html(f"<table class='lines'>{''.join(map(_line, lines.to_numpy().tolist()))}</table>")
+        if uses := Selection(word=word, collocate=chosen).uses(material):
+            sentences.show(uses, " + ".join(filter(None, (word, chosen))), 700)
+        else:
+            st.caption("Its uses, literal ones included.")
+            draw(
+                "concordance",
+                words.lines_with(project().kwic(word, limit=5000 if chosen else 30), chosen)[
+                    :30
+                ].to_dict("records"),
+            )
 
 
-def _meanings(word: str) -> None:
-    senses = select(f"""SELECT ?source ?basic ?figurative {{ [] mkg:form {text(word)} ;
-        ontolex:sense [ mkg:sourceDomain/mkg:name ?source ; mkg:basicMeaning ?basic ;
-          mkg:figurativeMeaning ?figurative ] }}""")
-    for source, basic, figurative in senses.to_numpy().tolist():
-        credit = f"{source} · from the model-labelled lexicon"
-        st.html(
-            f"<p class='use'>{escape(f'{basic} → {figurative}')}<small>{escape(credit)}</small>"
+def _concordance(_: Material, word: str) -> None:
+    lines = project().kwic(word, limit=_LINES)
+    st.caption(
+        f"{len(lines):,} of {lines.attrs['hits']:,} uses, literal ones included. The download has them all."
+    )
+    download("concordance", partial(project().kwic, word, limit=0))
+    draw("concordance", lines.to_dict("records"))
+
+
+def _profile(material: Material, word: str) -> None:
+    far, uses = "stage" if material.stages else "target", Selection(word=word).uses(material)
+    if not (counts := Counter(name for use in uses for name in getattr(use, f"{far}s"))):
+        st.info(
+            "A word has a profile once it is a seed, and some of its uses are judged or suggested to be metaphorical."
+        )
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        draw("profile", [(name, counts[name]) for name in material.stages or counts], far)
+        st.caption("Its metaphorical uses, judged and suggested. Click a bar for its sentences.")
+    with right:
+        narrowed = Selection(word=word, **{far: st.query_params.get(far, "")})
+        sentences.show(narrowed.uses(material), sentences.title_of(narrowed), 500)
+
+
+def _versus(material: Material, word: str) -> None:
+    seeds = [
+        seed.word
+        for seed in material.attested
+        if seed.word != word and seed.word.isascii() == word.isascii()
+    ]
+    if other := _chooser("Beside", "other", seeds, next(iter(seeds), None)):
+        both = words.side_by_side(
+            *(project().collocates(own, top=300) for own in (word, other)), top=8
+        )  # type: ignore[call-arg]
+        draw("versus", word, other, both.to_dict("records"))
+        st.caption(
+            "Bars are logDice, and numbers are counts. What the two words share lies in the middle."
         )
 
 
-def _collocates(word: str, span: int) -> str | None:
-    st.subheader("Collocates", anchor=False)
-    frame = project().collocates(word, span=span)
-    bars = st.column_config.ProgressColumn("logDice", format="%.2f", min_value=0, max_value=14)
-    picked = st.dataframe(
-        frame.round(3),
-        hide_index=True,
-        column_config={"log_dice": bars},
-        on_select="rerun",
-        selection_mode="single-row",
-        key=f"collocates {word} {span}",
-    )
-    st.caption(frame.attrs["convention"])
-    download("collocates", lambda: frame)
-    return next((str(frame["collocate"][row]) for row in picked["selection"]["rows"]), None)
-
-
-def _examples(word: str, collocate: str | None) -> None:
-    st.subheader("Sentences", anchor=False)
-    beside = f"; mkg:collocation/mkg:collocate {text(collocate)}" if collocate else ""
-    uses = select(f"""SELECT ?sentence ?start ?end ?document
-        (GROUP_CONCAT(DISTINCT COALESCE(?said, ""); separator="; ") AS ?judged) {{
-        ?seed mkg:form {text(word)} . ?use mkg:seed ?seed ; mkg:sentence ?sentence {beside} .
-        OPTIONAL {{ ?use mkg:start ?start ; mkg:end ?end }}
-        OPTIONAL {{ ?use mkg:document ?document }}
-        OPTIONAL {{ ?j mkg:about ?use ; mkg:verdict ?verdict ; mkg:coder ?who . ?who mkg:name ?coder
-            OPTIONAL {{ ?j mkg:stage/mkg:name ?stage }}
-            BIND (CONCAT(?verdict, COALESCE(CONCAT(", ", ?stage), ""), " (", ?coder,
-                IF(EXISTS {{ ?who a mkg:Model }}, ", a model)", ")")) AS ?said) }}
-        }} GROUP BY ?sentence ?start ?end ?document ORDER BY DESC(?judged != "") ?sentence""")
-    if uses.empty:
-        st.info("The graph keeps examples for seeds and their top collocations. See below for all.")
-        return
-    with st.container(height=400, border=False):
-        st.html("".join(map(_use, uses.head(_LINES).to_numpy().tolist())))
-    st.caption("Tick a collocate to see only its sentences.")
-
-
-def _use(row: list[str]) -> str:
-    sentence, start, end, document, judged = row
-    first, last = (0, 0) if pd.isna(start) else (int(start), int(end))
-    before, word, after = map(escape, (sentence[:first], sentence[first:last], sentence[last:]))
-    about = f"{judged or 'unjudged'} · {'not in the corpus' if pd.isna(document) else document}"
-    return f"<p class='use'>{before}<b>{word}</b>{after}<small>{escape(about)}</small></p>"
-
-
-def _line(row: list[str]) -> str:
-    left, match, right, document, part = map(escape, row)
-    source = document if part == "body" else f"{document}, {part}"
-    return (
-        f"<tr><td class='left'>{left}<td class='match'><b>{match}</b><td>{right}"
-        f"<td class='source'>{source}"
-    )
+def _geometry(material: Material, word: str) -> None:
+    nearby = list(project().collocates(word)["collocate"])
+    if partner := _chooser("Paired with", "collocate", nearby, next(iter(nearby), None)):
+        with working("Measuring the corpus's space"):
+            found = words.geometry(material.corpus, word, partner)
+        left, right = st.columns(2, gap="large")
+        with left:
+            cosine = min(found["cosine NV"], 1)
+            draw("angle", word, partner, cosine, (1 - cosine**2) ** 0.5, cosine)
+            st.caption(
+                "The two words, in a space made of their own strongest contexts. The wider the angle, the less company they share. In the table, V is the word and N its partner; M, X and C are that space's mean, maximum and centre."
+            )
+        with right, st.container(height=420, border=False):
+            draw(
+                "table",
+                ["Feature", "Value"],
+                [(name, f"{value:.3f}") for name, value in found.items()],
+            )

@@ -131,8 +131,8 @@ def query(
     from ontology.sparql.results import as_rows, as_w3c
     from ontology.sparql.saved import question, saved_queries
 
-    if (text := _query_text(sparql, file, saved)) is None:
-        rows = [[name, question(text)] for name, text in saved_queries().items()]
+    if (text := _query_text(sparql, file, saved, project)) is None:
+        rows = [[name, question(text)] for name, text in saved_queries(project).items()]
         return print_rows(["name", "question"], rows, style)
     if show:
         return print(text)
@@ -146,7 +146,9 @@ def query(
     return print_rows(table.columns, table.rows, style)
 
 
-def _query_text(sparql: str | None, file: Path | None, saved: str | None) -> str | None:
+def _query_text(
+    sparql: str | None, file: Path | None, saved: str | None, project: Path
+) -> str | None:
     from ontology.sparql.saved import saved_query
 
     if sum(given is not None for given in (sparql, file, saved)) > 1:
@@ -155,4 +157,4 @@ def _query_text(sparql: str | None, file: Path | None, saved: str | None) -> str
         from kgbuilder.reading.files import read_lines
 
         return "\n".join(read_lines(file))
-    return sparql if saved is None else saved_query(saved)
+    return sparql if saved is None else saved_query(saved, project)

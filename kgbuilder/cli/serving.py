@@ -16,10 +16,12 @@ def dashboard(
     browser: Annotated[bool, Option(help="Open it in the browser.")] = True,
     project: ProjectOption = HERE,
 ) -> None:
-    """Browse the project.
+    """Browse, judge and manage the project, or start one.
 
     Example: metaphorkg dashboard -p love
     """
+    if project == HERE and not opened(project).exists:
+        project = HERE / "metaphorkg-project"  # so that a new one does not litter this folder
     opened(project, note).dashboard(port, browser=browser)
 
 

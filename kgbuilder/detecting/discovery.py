@@ -200,8 +200,7 @@ class Discovery:
                     "Any word can be added with `metaphorkg add-seeds`.",
                 )
         rows = [self._row(key) for key in dict.fromkeys(keys)] if keys else self.best(top)
-        # A listed word has its domains and stages from the lexicon, where they stay suggestions.
-        seeds = [NewSeed(row[0]) if row[7] else NewSeed(row[0], *row[4:7]) for row in rows]
+        seeds = [NewSeed.proposed(dict(zip(COLUMNS, row, strict=True))) for row in rows]
         with transaction(self._project / GRAPH, write=True) as store:
             add_seeds(store, seeds)
         return rows

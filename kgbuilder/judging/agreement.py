@@ -10,6 +10,7 @@ from kgbuilder.judging.records import Item, Judgement, by_item
 from kgbuilder.judging.vocabulary import domain_name, own_fields, stage_name
 from kgbuilder.view import View
 from ontology.errors import MetaphorKGError
+from ontology.terms import MKG, value_of
 
 Reader = Callable[[Judgement], Iterable[str]]
 SETS = ("source", "target", "stages")
@@ -109,4 +110,22 @@ def as_frame(rated: dict[str, list[Rated]]) -> pd.DataFrame:
         | asdict(measure([each.said for each in own], sets=name in SETS))
         | {"to_settle": sum(each.disputed and not each.settled for each in own)}
         for name, own in rated.items()
+    )
+
+
+def collocate(view: View, rated: Rated) -> str:
+    return value_of(view.facts.value(rated.collocation or rated.item.term, MKG.collocate))
+
+
+def as_request(view: View, layer: str, rated: Rated, values: frozenset[str]) -> dict[str, object]:
+    """The keywords of `judge` that would settle a layer on these values."""
+    if layer == "collocate":
+        return {"collocate": collocate(view, rated), "collocate_is_metaphorical": "yes" in values}
+    if layer in SETS:
+        return {layer: sorted(values)}
+    said = "; ".join(sorted(values))
+    return (
+        {"verdict": min(values)}
+        if layer == "verdict"
+        else {"fields": {layer.removesuffix(" (own)"): said}}
     )

@@ -11,7 +11,7 @@ from kgbuilder.sheets.known import Known, collocation_label
 from kgbuilder.sheets.rows import require_word
 from kgbuilder.sheets.spans import SpanFinder
 from kgbuilder.text.search import collocate_key, word_key
-from kgbuilder.view import View
+from kgbuilder.view import View, derived_pairs
 from ontology.errors import MetaphorKGError
 from ontology.exchange.labels import name_of
 from ontology.terms import MKG, RDFS, A, describe, digest, number, text, value_of
@@ -45,7 +45,7 @@ def require_seed(view: View, word: str) -> str:
 
 def collocation(view: View, word: str, collocate: str) -> Item:
     seed, collocate = require_seed(view, word), require_word(collocate)
-    for term, own in view.derived.pairs(MKG.seed):
+    for term, own in derived_pairs(view.derived, MKG.seed):
         counted = value_of(view.derived.value(term, MKG.collocate)) if own == seed else ""
         if counted and collocate_key(counted) == collocate_key(collocate):
             return Item.of(view.facts, term)

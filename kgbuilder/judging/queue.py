@@ -1,7 +1,9 @@
 """What to judge next: the uses that a model is least sure of, and the best collocations."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -10,9 +12,10 @@ from kgbuilder.judging.records import Item, settled
 from kgbuilder.judging.sampling import Population
 from kgbuilder.text import english
 from kgbuilder.text.script import fold
-from kgbuilder.view import View
+from kgbuilder.view import View, derived_pairs
 from ontology.exchange.labels import as_number
-from ontology.terms import MKG, boolean, describe
+from ontology.store.layers import Facts
+from ontology.terms import MKG, boolean, describe, digest
 
 POOL = 1500
 """Unjudged uses that are weighed at a time, spread evenly over the seeds."""
@@ -103,16 +106,32 @@ def handed_out(item: Item) -> list[str]:
     return describe(item.term, (MKG.queued, boolean(True)))
 
 
-def _ranked(view: View, seeds: Collection[str]) -> list[tuple[float, Item]]:
-    ranks = ((as_number(rank) or 0, term) for term, rank in view.derived.pairs(MKG.rank))
-    wanted = (pair for pair in ranks if view.facts.value(pair[1], MKG.seed) in seeds)
-    return [(rank, Item.of(view.facts, term)) for rank, term in sorted(wanted)]
+@lru_cache(maxsize=1)
+def _by_rank(derived: Facts) -> list[tuple[str, str]]:
+    ranks = sorted(
+        (as_number(rank) or 0, -(as_number(derived.value(term, MKG.count)) or 0), term)
+        for term, rank in derived.pairs(MKG.rank)
+    )
+    return [(term, derived.value(term, MKG.seed)) for *_, term in ranks]
+
+
+def _ranked(view: View, seeds: Collection[str]) -> Iterator[Item]:
+    terms = (term for term, seed in _by_rank(view.derived) if seed in seeds)
+    return (Item.of(view.facts, term) for term in terms if view.facts.about(term))
+
+
+def sampled(view: View, coder: str, skipped: Collection[str]) -> tuple[list[Offer], int]:
+    """What a coder has still to judge of the random samples, shuffled, and how many those hold."""
+    drawn = {term for term, _ in view.layers.stated.pairs(MKG.drawnFrom)}
+    left = sorted(drawn - view.judged_by(coder) - set(skipped), key=digest)
+    offers = [Offer(Item.of(view.facts, term)) for term in left]
+    return with_collocations(view, offers[:1]) + offers[1:], len(drawn)
 
 
 def with_collocations(view: View, offers: list[Offer]) -> list[Offer]:
     """Gives each use the best of its seed's collocations that its sentence shows."""
     by_seed: dict[str, list[Item]] = {offer.item.seed: [] for offer in offers}
-    for _, collocation in _ranked(view, by_seed):
+    for collocation in _ranked(view, by_seed):
         by_seed[collocation.seed].append(collocation)
 
     def shown(use: Item) -> Item | None:
@@ -130,15 +149,15 @@ def collocations(
     """Those that no person has judged: every seed's best, then every seed's second, and so on."""
     judged = {each.item.term for each in view.judgements if not each.by_model}
     judged |= {subject for subject, _ in view.layers.stated.pairs(MKG.queued)}
-    examples = {term: use for use, term in view.derived.pairs(MKG.collocation)}
-    fresh = [
+    examples = {term: use for use, term in derived_pairs(view.derived, MKG.collocation)}
+    fresh = (
         item
-        for _, item in _ranked(view, set(seeds))
+        for item in _ranked(view, set(seeds))
         if item.term not in judged and item.term not in skipped
-    ]
+    )
     return [
         Offer(
             item, item, Item.of(view.facts, examples[item.term]) if item.term in examples else None
         )
-        for item in fresh[:size]
+        for item in islice(fresh, size)
     ]

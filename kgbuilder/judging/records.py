@@ -49,14 +49,16 @@ class Item:
 
     @classmethod
     def of(cls, facts: Facts, term: str) -> "Item":
+        said = {predicate: value for _, predicate, value in map(parts, facts.about(term))}
+
         def get(predicate: str) -> str:
-            return value_of(facts.value(term, predicate))
+            return value_of(said[predicate]) if predicate in said else ""
 
         start, end, offset = (
             int(n) if n.isdecimal() else None for n in map(get, (MKG.start, MKG.end, MKG.offset))
         )
-        seed, document = facts.value(term, MKG.seed), get(MKG.document) or get(MKG.citedDocument)
-        drawn = tuple(facts.values(term, MKG.drawnFrom))
+        seed, document = said.get(MKG.seed, ""), get(MKG.document) or get(MKG.citedDocument)
+        drawn = tuple(facts.values(term, MKG.drawnFrom)) if MKG.drawnFrom in said else ()
         quote = get(MKG.sentence), start, end
         word = name_of(facts, seed) if seed else quote[0][start:end]
         return cls(

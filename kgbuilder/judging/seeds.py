@@ -1,7 +1,8 @@
 """Makes words seeds, without a sheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from kgbuilder.judging.records import collocate_verdicts
 from kgbuilder.sheets.known import Known, label
@@ -21,6 +22,12 @@ class NewSeed:
     source: str | None = None
     target: str | None = None
     suggested_stage: str | None = None
+
+    @classmethod
+    def proposed(cls, row: Mapping[Any, Any]) -> "NewSeed":
+        """From a row of `discover`. A listed word has the lexicon's domains, which stay suggestions."""
+        said = (row.get(name) for name in ("source", "target", "stage") * (not row["listed"]))
+        return cls(row["word"], *(value if isinstance(value, str) else None for value in said))
 
 
 def seed_statements(known: Known, scheme: Scheme, seed: NewSeed) -> list[str]:

@@ -1,6 +1,8 @@
 """The names that a coder chooses among, and the names under which judgements are shown."""
 
 from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from kgbuilder.detecting.glossaries import domain_id
@@ -9,7 +11,8 @@ from kgbuilder.judging.items import item_id
 from kgbuilder.judging.records import Judgement
 from kgbuilder.view import View
 from ontology.exchange.labels import name_of
-from ontology.terms import DOMAIN, MKG, ONTOLEX, RDFS, SKOS, A, local_name, value_of
+from ontology.store.layers import Facts
+from ontology.terms import DOMAIN, MKG, ONTOLEX, OWL, RDFS, SKOS, A, local_name, value_of
 
 JUDGEMENT_COLUMNS = "id word sentence start end collocate document coder coder_type final verdict collocate_is_metaphorical source target stages note fields time".split()
 DOMAIN_COLUMNS = "domain chinese role broader seeds judgements".split()
@@ -39,11 +42,21 @@ def _is_offered(view: View, term: str, used: set[str]) -> bool:
     return bool(view.scheme.stages) or term in used or not of_love
 
 
+@lru_cache(maxsize=2)
+def _bundled(computed: Facts, kind: str) -> list[str]:
+    return computed.instances(kind)
+
+
+def _domains(view: View, kind: str) -> list[str]:
+    terms = {*_bundled(view.layers.computed, kind), *view.layers.stated.instances(kind)}
+    return [term for term in terms if kind in view.facts.values(term, A)]
+
+
 def domain_names(view: View, kind: str) -> list[str]:
     """Of the sources, the top-level ones and any finer one that is in use."""
     predicate = MKG.sourceDomain if kind == MKG.SourceDomain else MKG.targetDomain
     used = {value for _, value in view.layers.stated.pairs(predicate)}
-    terms = [term for term in view.facts.instances(kind) if _is_offered(view, term, used)]
+    terms = [term for term in _domains(view, kind) if _is_offered(view, term, used)]
     if kind == MKG.SourceDomain:
         terms = [
             t
@@ -54,7 +67,25 @@ def domain_names(view: View, kind: str) -> list[str]:
 
 
 def own_fields(view: View) -> list[str]:
-    return sorted({name for judgement in view.judgements for name in judgement.fields})
+    stated = view.layers.stated
+    columns = [term for term in stated.instances(OWL.AnnotationProperty) if "/column/" in term]
+    used = (c for c in columns if any(stated.value(s, MKG.about) for s, _ in stated.pairs(c)))
+    return sorted(name_of(stated, column) for column in used)
+
+
+@dataclass(frozen=True)
+class Choices:
+    sources: list[str]
+    targets: list[str]
+    fields: list[str]
+
+
+@lru_cache(maxsize=1)
+def choices(view: View) -> Choices:
+    return Choices(
+        *(domain_names(view, kind) for kind in (MKG.SourceDomain, MKG.TargetDomain)),
+        fields=own_fields(view),
+    )  # type: ignore[misc]
 
 
 def domain_rows(view: View) -> list[list[Any]]:
@@ -66,7 +97,7 @@ def domain_rows(view: View) -> list[list[Any]]:
     used = {value for p in predicates for _, value in view.layers.stated.pairs(p)}
     roles = {MKG.SourceDomain: "source", MKG.TargetDomain: "target"}
     terms = {
-        term for kind in roles for term in facts.instances(kind) if _is_offered(view, term, used)
+        term for kind in roles for term in _domains(view, kind) if _is_offered(view, term, used)
     }
     return [
         [

@@ -30,7 +30,8 @@ class Plan:
     group_by: str | None = None
     ablation: bool = True
     predictions: list[AnyPath] = field(default_factory=list)
-    details: AnyPath | None = None
+    details: AnyPath | bool | None = None
+    """A file to write them to, or True to get them as `attrs["details"]`."""
 
 
 def evaluate(
@@ -53,7 +54,11 @@ def evaluate(
     )
     given = {name: value for name, value in asdict(bench.options).items() if value}
     shared = json.loads(json.dumps(given | {"folds": len(comparison.folds)}, default=str))
-    return frame.assign(settings=[shared | own for own in frame["settings"]])
+    frame["settings"] = [shared | own for own in frame["settings"]]
+    if plan.details is True:
+        columns, rows = _details(comparison)
+        frame.attrs["details"] = tuple(dict(zip(columns, row, strict=True)) for row in rows)
+    return frame
 
 
 def _compare(
@@ -67,7 +72,7 @@ def _compare(
     saved = set(models.saved_names(bench.project)) - set(MODELS)
     recipes = {name: bench.options.recipe(name, file) for name in names if name not in saved}
     models.require_self_trainable(bench.options, list(names))
-    if plan.details and Path(plan.details).exists():
+    if plan.details and plan.details is not True and Path(plan.details).exists():
         raise MetaphorKGError("This file exists.", "Choose a new name for --details.", plan.details)
     progress("Reading the examples")
     comparison, method = _comparison(bench, bench.dataset(file), plan)
@@ -84,8 +89,8 @@ def _compare(
         comparison.entries[path.name] = Entry(_read_predictions(path, comparison), {})
     if plan.ablation and recipes:
         comparison.ablate(*next(iter(recipes.items())), bench.resources, unlabelled, progress)
-    if plan.details:
-        _write_details(Path(plan.details), comparison)
+    if plan.details and plan.details is not True:
+        Path(plan.details).write_bytes(as_csv(*_details(comparison)))
     if not bench.corpus and any(
         "geometry" in e.settings.get("features", ()) for e in comparison.entries.values()
     ):
@@ -130,7 +135,7 @@ def _ids(comparison: Comparison) -> list[str]:
     return [f"{prefix}-{row + 1}" for row in range(len(comparison.data))]
 
 
-def _write_details(path: Path, comparison: Comparison) -> None:
+def _details(comparison: Comparison) -> tuple[list[str], list[list[Any]]]:
     data, rows = comparison.data, np.concatenate([fold.test for fold in comparison.folds])
     folds = {row: number for number, fold in enumerate(comparison.folds, 1) for row in fold.test}
     used = sorted({*rows, *comparison.folds[0].train})
@@ -152,9 +157,7 @@ def _write_details(path: Path, comparison: Comparison) -> None:
         for row in used
         if (use := data.uses[row])
     )
-    path.write_bytes(
-        as_csv(["id", "fold", "text", "word", "place", "label", *comparison.entries], table)
-    )
+    return ["id", "fold", "text", "word", "place", "label", *comparison.entries], list(table)
 
 
 def _read_predictions(path: Path, comparison: Comparison) -> Array:

@@ -32,7 +32,7 @@ class Base:
         self._viewer: Viewer | None = None
         self._known: tuple[View, Context] | None = None
         self._material: Material | None = None
-        if (self.path / FILE).is_file():
+        if self.exists:
             Settings.read(self.path)  # a newer format is refused before anything is touched
 
     def __repr__(self) -> str:
@@ -55,6 +55,11 @@ class Base:
         with self._store() as store:
             return store.names()
 
+    @property
+    def exists(self) -> bool:
+        """Whether it has been built."""
+        return (self.path / FILE).is_file()
+
     def lookup(self) -> "Lookup":
         """The corpus as it is now, kept open for as long as no build changes it."""
         from kgbuilder.corpus.index import Corpus
@@ -69,7 +74,7 @@ class Base:
         return Lookup(self._corpus, Settings.read(self.path).counting, *words)
 
     def _graph(self) -> Path:
-        if not (self.path / FILE).is_file():
+        if not self.exists:
             remedy = "Name one with -p, or make one with `metaphorkg build` or `metaphorkg demo`."
             raise MetaphorKGError("There is no project here.", remedy, self.path)
         if not (self.path / GRAPH).is_file():

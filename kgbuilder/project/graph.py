@@ -10,7 +10,7 @@ from ontology.errors import MetaphorKGError
 from ontology.sparql.messages import SPARQL_JSON, Answer, Request
 from ontology.sparql.pool import MEMORY_GB, TIMEOUT
 from ontology.sparql.results import as_rows, as_w3c
-from ontology.sparql.saved import saved_query
+from ontology.sparql.saved import save_query, saved_queries, saved_query
 from ontology.store.database import transaction
 
 if TYPE_CHECKING:
@@ -33,7 +33,9 @@ class GraphMethods(Base):
         """SELECT gives a data frame, ASK a bool, and CONSTRUCT or DESCRIBE an rdflib graph."""
         from ontology.exchange.libraries import as_rdflib
 
-        answer = self.answer(Request(saved_query(saved) if saved else sparql), timeout, memory)
+        answer = self.answer(
+            Request(saved_query(saved, self.path) if saved else sparql), timeout, memory
+        )
         if answer.media_type != SPARQL_JSON:
             return as_rdflib(answer.body, self.names)
         results = as_w3c(answer)
@@ -41,6 +43,15 @@ class GraphMethods(Base):
             return bool(results["boolean"])
         rows = as_rows(results)
         return frame(rows.rows, rows.columns)
+
+    def queries(self) -> dict[str, str]:
+        """The saved queries by name, the project's own first."""
+        return saved_queries(self.path)
+
+    def save_query(self, name: str, sparql: str) -> None:
+        """Keep a query in the project's `queries` folder, under a name that is still free."""
+        self._graph()
+        save_query(self.path, name, sparql)
 
     def answer(
         self, request: Request, timeout: float = TIMEOUT, memory: float = MEMORY_GB
@@ -111,10 +122,9 @@ class GraphMethods(Base):
         serve(lambda request: self.answer(request, timeout, memory), port, self._progress)
 
     def dashboard(self, port: int | None = None, *, browser: bool = True) -> None:
-        """Show the dashboard until interrupted."""
+        """Show the dashboard until interrupted. With no project yet, it offers to start one."""
         from kgbuilder.launch import dashboard
 
-        self._graph()
         dashboard(self.path, port, self._progress, browser=browser)
 
     def to_rdflib(self) -> "rdflib.Graph":

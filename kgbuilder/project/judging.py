@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from kgbuilder.judging.queue import Offer
+    from kgbuilder.judging.seeds import NewSeed
     from kgbuilder.reporting.material import Material
 
 Words = str | Iterable[str]
@@ -72,7 +73,7 @@ class JudgingMethods(Base):
 
     def add_seeds(
         self,
-        words: Words = (),
+        words: "str | Iterable[str | NewSeed]" = (),
         *,
         source: str | None = None,
         target: str | None = None,
@@ -80,14 +81,15 @@ class JudgingMethods(Base):
     ) -> list[str]:
         """Returns the new ones. `from_collocates` takes those that people found metaphorical."""
         from kgbuilder.judging import seeds
+        from kgbuilder.sheets.rows import require_word
 
+        given = [words] if isinstance(words, str) else list(words)
         with self._writing() as (store, view):
-            wanted = [
-                *_several(words),
-                *(seeds.metaphorical_collocates(view) if from_collocates else ()),
-            ]
+            given += seeds.metaphorical_collocates(view) if from_collocates else []
+            own = [seeds.NewSeed(w, source, target) if isinstance(w, str) else w for w in given]
+            wanted = {require_word(seed.word): seed for seed in own}
             new = seeds.not_yet_seeds(view, wanted)
-            seeds.add_seeds(store, [seeds.NewSeed(word, source, target) for word in new])
+            seeds.add_seeds(store, [wanted[word] for word in new])
         return new
 
     def offers(

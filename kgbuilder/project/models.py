@@ -9,6 +9,7 @@ from kgbuilder.settings import AnyPath, require_count
 if TYPE_CHECKING:
     import pandas as pd
 
+    from classifiers.detection.glossary import Glossary
     from classifiers.examples import Dataset
     from classifiers.knowledge.resources import Resources
     from kgbuilder.detecting.api import Finder
@@ -31,6 +32,15 @@ class ModelMethods(Base):
 
         options = api.Options(pretokenized, all_words, threshold)
         return list(api.rows(text, self.finder(model, **llm), options))
+
+    def detectors(self) -> list[str]:
+        """The names that `detect` takes here, but for `llm`."""
+        saved = (path.stem for path in sorted((self.path / "models").glob("*.zip")))
+        return list(dict.fromkeys(["fast", "bert", *saved]))
+
+    def glossary(self) -> "Glossary":
+        """The lexicon's words and domains, with this project's changes."""
+        return self._context().glossary
 
     def finder(self, model: str = "fast", **llm: Any) -> "Finder":
         from kgbuilder.detecting import api

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +11,7 @@ from classifiers.recipes import BASELINE, Recipe
 from kgbuilder.judging import agreement as rating
 from kgbuilder.learning.workbench import Options, Workbench
 from kgbuilder.reporting import statistics
-from kgbuilder.reporting.material import NO_DOMAIN, Material, Use
+from kgbuilder.reporting.material import Material, crossed
 from kgbuilder.reporting.parts import MODEL, PEOPLE, Chart, Example, Section, Table, listed, p_value
 from ontology.errors import MetaphorKGError
 
@@ -76,17 +75,6 @@ def expression_list(project: Path, progress: Callable[[str], None]) -> Section:
         )
     )
     return section
-
-
-def crossed(uses: list[Use], columns: Callable[[Use], list[str]]) -> pd.DataFrame:
-    """Sources by whatever else. A use with several values is shared equally among its cells."""
-    cells: dict[tuple[str, str], float] = defaultdict(float)
-    for use in uses:
-        own = [pair for pair in product(use.sources, columns(use)) if NO_DOMAIN not in pair]
-        for pair in own:
-            cells[pair] += 1 / len(own)
-    table = pd.Series(cells, dtype=float).unstack(fill_value=0) if cells else pd.DataFrame()
-    return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
 
 
 def mappings(material: Material) -> Section:

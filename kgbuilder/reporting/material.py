@@ -1,10 +1,13 @@
 """The project's seeds and uses as the report's sections and the dashboard's charts need them."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from kgbuilder.corpus.index import Corpus
 from kgbuilder.judging import sampling
@@ -14,6 +17,7 @@ from kgbuilder.judging.vocabulary import domain_name, domains_of
 from kgbuilder.reporting.parts import MODEL, PEOPLE, STATED
 from kgbuilder.view import View
 from ontology.exchange.labels import as_number, name_of
+from ontology.store.layers import Facts
 from ontology.terms import MKG, ONTOLEX, value_of
 
 NO_DOMAIN = "(none)"
@@ -55,6 +59,8 @@ class Material:
         self._names: dict[tuple[str, bool], str] = {}
 
     def _domains(self, terms: list[str], *, top: bool) -> list[str]:
+        if not terms:
+            return []
         for term in terms:
             if (term, top) not in self._names:
                 self._names[term, top] = domain_name(
@@ -63,6 +69,8 @@ class Material:
         return sorted({self._names[term, top] for term in terms})
 
     def _stages(self, links: list[str]) -> list[str]:
+        if not links:
+            return []
         ends = {self.view.scheme.names.get(link, "").rpartition("->")[2] for link in links}
         return [stage for stage in self.stages if stage in ends]
 
@@ -146,15 +154,20 @@ class Material:
             for s in self.settled
             if s.verdict == "metaphorical" and s.item.sentence
         ]
-        kept = (
-            t
-            for t, _ in self.view.derived.pairs(MKG.sentence)
-            if t not in judged and facts.about(t)
-        )
-        return found + [
-            self._use(Item.of(facts, t), [], [], facts.values(t, MKG.suggestedStage), MODEL, [])
-            for t in kept
-        ]
+        for item, stages in _examples(self.view.derived):
+            if item.term not in judged and item.seed in self.seeds and facts.about(item.term):
+                word = self.seeds[item.seed].word
+                found.append(
+                    self._use(
+                        item if item.word == word else replace(item, word=word),
+                        [],
+                        [],
+                        stages,
+                        MODEL,
+                        [],
+                    )
+                )
+        return found
 
     @cached_property
     def drawn(self) -> list[tuple[Settled, float]]:
@@ -184,3 +197,21 @@ class Material:
         counts = np.zeros((len(self.attested), len(names)), int)
         np.add.at(counts, (self.population.node, self.population.metadata(column)[1]), 1)
         return names, words.astype(int), counts
+
+
+def crossed(uses: list[Use], columns: Callable[[Use], list[str]]) -> pd.DataFrame:
+    """Sources by whatever else. A use with several values is shared equally among its cells."""
+    cells: dict[tuple[str, str], float] = defaultdict(float)
+    for use in uses:
+        own = [pair for pair in product(use.sources, columns(use)) if NO_DOMAIN not in pair]
+        for pair in own:
+            cells[pair] += 1 / len(own)
+    table = pd.Series(cells, dtype=float).unstack(fill_value=0) if cells else pd.DataFrame()
+    return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
+
+
+@lru_cache(maxsize=1)
+def _examples(derived: Facts) -> list[tuple[Item, list[str]]]:
+    """With their suggested stages. They change only with a build."""
+    terms = (term for term, _ in derived.pairs(MKG.sentence))
+    return [(Item.of(derived, term), derived.values(term, MKG.suggestedStage)) for term in terms]

@@ -17,7 +17,7 @@ from typing import Any
 from ontology.errors import MetaphorKGError
 from ontology.store.layers import Edit, Facts, Layers
 from ontology.store.reversal import reversal
-from ontology.terms import Names, parts
+from ontology.terms import Names
 
 FORMAT = 1
 _WAIT_FOR_WRITER = 120  # seconds

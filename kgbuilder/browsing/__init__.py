@@ -1,0 +1,1 @@
+"""What the dashboard shows: selections of uses, the network, a word's sketch, and previews."""

@@ -1,0 +1,1 @@
+"""Questions for learners, from the lexicon and model-written sentences."""
