@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from helpers import POSTS, SEEDS, require, write
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
 
 from kgbuilder import Project
 from ontology.exchange.snapshot import Snapshot
@@ -79,3 +80,11 @@ def owlapi(tmp_path_factory):
         return done.stdout.splitlines()
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    require(path := shutil.which("chromium"), "needs Chromium on the PATH")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--no-proxy-server"])

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 import openpyxl
 import psutil
 import pytest
+from playwright.sync_api import expect
 
 from ontology.exchange.snapshot import Snapshot
 from ontology.store.database import transaction
@@ -75,13 +77,15 @@ def files_of(folder):
 
 
 @contextmanager
-def running(*arguments):
+def running(*arguments, program=COMMAND):
     """A command that serves, and the address that it prints."""
-    command = [COMMAND, *map(str, arguments)]
+    command = [program, *map(str, arguments)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             found = (re.search(r"http://127\.0\.0\.1:\S+", line) for line in process.stderr)
-            yield next(filter(None, found))[0]
+            address = next(filter(None, found))[0]
+            threading.Thread(target=process.stderr.buffer.raw.readall, daemon=True).start()
+            yield address
         finally:
             process.kill()
 
@@ -114,3 +118,20 @@ def fill(sheet, answer, saved_as=None, order=lambda rows: rows):
 def errors(project):
     findings = project.check()
     return findings[findings["level"] == "error"].to_numpy().tolist()
+
+
+@contextmanager
+def visiting(browser, url):
+    """A page that must show no traceback, and ask for nothing outside this computer."""
+    page, outside = browser.new_page(viewport={"width": 1400, "height": 1000}), []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    page.route(lambda asked: urlsplit(asked).hostname != "127.0.0.1", refuse)
+    page.goto(url)
+    yield page
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+    assert outside == []
+    page.close()

@@ -74,7 +74,7 @@ def show() -> None:
             name = st.text_input("Name", placeholder="my-query")
             if st.form_submit_button("Save"):
                 project().save_query(name, query)
-                st.rerun()
+                st.success("Saved. It is in the list from the next run on.")
     if results:
         _answer(results)
 

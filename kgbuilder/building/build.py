@@ -18,6 +18,7 @@ from kgbuilder.corpus.index import Corpus
 from kgbuilder.corpus.indexing import update_indexes
 from kgbuilder.corpus.ingest import Ingest, Reading
 from kgbuilder.corpus.manifest import Manifest
+from kgbuilder.corpus.workers import Workers, chosen
 from kgbuilder.detecting.context import Context
 from kgbuilder.settings import GRAPH, Settings
 from ontology.errors import MetaphorKGError, Problem
@@ -30,6 +31,7 @@ Progress = Callable[[str], None]
 
 
 def build(project: Path, request: Request, progress: Progress) -> BuildReport:
+    workers = chosen(request.workers, request.scheduler)
     with _exclusively(project):
         exists = (project / project_file.FILE).is_file()
         settings = request.applied_to(Settings.read(project) if exists else Settings(), project)
@@ -40,9 +42,9 @@ def build(project: Path, request: Request, progress: Progress) -> BuildReport:
             inputs.apply(store)
             study = Study.of(store), Context.of(store)
         ingest = Ingest(project, manifest, progress)
-        ingest.read(settings.corpus, request.workers)
+        ingest.read(settings.corpus, workers)
         reading = ingest.reading
-        derivation, copies = _derive(project, manifest, study, settings, request.workers, progress)
+        derivation, copies = _derive(project, manifest, study, settings, workers, progress)
         reading.dropped += copies
         _refuse_empty(project, manifest, reading, request)
         progress("Saving the graph")
@@ -116,7 +118,7 @@ def _derive(
     manifest: Manifest,
     studied: tuple[Study, Context],
     settings: Settings,
-    workers: int | None,
+    workers: Workers,
     progress: Progress,
 ) -> tuple[Derivation, Counter[str]]:
     root, (study, context) = project / "corpus", studied

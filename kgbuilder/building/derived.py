@@ -11,6 +11,7 @@ from kgbuilder.corpus.collocations import Search, count
 from kgbuilder.corpus.concordance import Quotation
 from kgbuilder.corpus.examples import examples
 from kgbuilder.corpus.index import Corpus
+from kgbuilder.corpus.workers import Workers
 from kgbuilder.detecting.context import Context
 from kgbuilder.judging.records import Item
 from kgbuilder.settings import Counting
@@ -31,13 +32,11 @@ _MEASURES = {
 
 
 class Derivation:
-    def __init__(
-        self, study: Study, context: Context, corpus: Corpus, worker_count: int | None
-    ) -> None:
+    def __init__(self, study: Study, context: Context, corpus: Corpus, where_to: Workers) -> None:
         self.statements: list[str] = []
         self.hits: dict[Seed, int] = {}
         self.collocations = len(study.collocations)
-        self._study, self._corpus, self._workers = study, corpus, worker_count
+        self._study, self._corpus, self._workers = study, corpus, where_to
         self._suggestions = Suggestions(context, study.own_domains())
         self._places: dict[tuple[str, str, str, int], str] = {}
 

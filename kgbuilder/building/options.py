@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kgbuilder.reading.files import require_file
-from kgbuilder.settings import AnyPath, CorpusPath, Counting, Settings, portable, require_count
+from kgbuilder.settings import AnyPath, CorpusPath, Counting, Settings, portable
 from ontology.errors import MetaphorKGError
 from ontology.stages import BUNDLED_SCHEMES
 
@@ -24,6 +24,7 @@ class Request:
     stopwords: AnyPath | None = None
     base_iri: str | None = None
     workers: int | None = None
+    scheduler: str | None = None
     language: str | None = None
     encoding: str | None = None
     text_column: str | None = None
@@ -36,7 +37,6 @@ class Request:
     keep_stopwords: bool | None = None
 
     def applied_to(self, before: Settings, project: Path) -> Settings:
-        require_count("workers", 1 if self.workers is None else self.workers, 1)
         sheets = (portable(path, project) for path in self.seeds)
         return Settings(
             self._scheme(project) or before.stages,

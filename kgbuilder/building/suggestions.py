@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from classifiers.detection.outputs import STAGES
 from classifiers.vectors import Array
 from kgbuilder.corpus.concordance import Quotation
 from kgbuilder.corpus.examples import ALONE
+from kgbuilder.corpus.workers import in_threads
 from kgbuilder.detecting.context import Context
 from kgbuilder.detecting.glossaries import keys_of
 from ontology.terms import DOMAIN, MKG, describe, number
@@ -19,7 +21,7 @@ PER_SEED = 3
 _WORTH_NAMING = 0.3
 """The share of the stages' weight, after the first, at which a stage is suggested too."""
 READABLE = (12, 200)  # characters in a sentence that makes a good example
-_BATCH = 20_000
+_BATCH = 2000
 
 
 @dataclass(frozen=True)
@@ -46,18 +48,24 @@ class Suggestions:
         pairs: dict[Quotation, list[int]] = defaultdict(list)
         for pair, quotation in quoted:
             pairs[quotation].append(pair)
-        found, distinct = defaultdict(list), list(pairs)
-        for at in range(0, len(distinct), _BATCH):
-            batch = distinct[at : at + _BATCH]
-            for quotation, own in zip(
-                batch,
-                self._detector.assess([(q.sentence, q.start, q.end) for q in batch]),
-                strict=True,
-            ):
-                for pair in pairs[quotation] if own else ():
-                    assert own
-                    found[pair].append(Sampled(quotation, own.score, own.metaphorical, own.stages))
-        return found
+        found, distinct = (
+            defaultdict[int, list[Sampled]](list),
+            sorted(pairs, key=lambda own: own.sentence),
+        )
+        batches = [distinct[at : at + _BATCH] for at in range(0, len(distinct), _BATCH)]
+        for quotation, own in zip(
+            distinct, chain.from_iterable(in_threads(self._assess, batches)), strict=True
+        ):
+            for pair in pairs[quotation]:
+                found[pair] += [own] if own else []
+        return {pair: uses for pair, uses in found.items() if uses}
+
+    def _assess(self, batch: list[Quotation]) -> list[Sampled | None]:
+        assessed = self._detector.assess([(own.sentence, own.start, own.end) for own in batch])
+        return [
+            own and Sampled(quotation, own.score, own.metaphorical, own.stages)
+            for quotation, own in zip(batch, assessed, strict=True)
+        ]
 
     @staticmethod
     def examples(pair: int, uses: Sequence[Sampled]) -> list[Sampled]:

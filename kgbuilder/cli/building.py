@@ -78,6 +78,7 @@ def build(
     force: options.Force = False,
     base_iri: Annotated[str | None, Option(metavar="IRI", help="For a new project.")] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     project: ProjectOption = HERE,
 ) -> None:
     """Make or update a project from a corpus and seeds.
@@ -108,6 +109,7 @@ def build(
             split=split,
             base_iri=base_iri,
             workers=workers,
+            scheduler=scheduler,
         )
     _tell(report)
 

@@ -124,6 +124,7 @@ def discover(
         int, Option(metavar="WORDS", help="About how many are read; 0 is all.")
     ] = 300_000,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     project: ProjectOption = HERE,
     style: FormatOption = Format.TABLE,
 ) -> None:
@@ -133,7 +134,12 @@ def discover(
     """
     with working(project, frames=True) as own:
         frame = own.discover(
-            top=top, accept=accept or (), model=model, sample=sample, workers=workers
+            top=top,
+            accept=accept or (),
+            model=model,
+            sample=sample,
+            workers=workers,
+            scheduler=scheduler,
         )
     if style == Format.TABLE:
         frame = frame.assign(example=frame["examples"].map(lambda found: found[0])).drop(

@@ -34,6 +34,7 @@ Endpoint = Annotated[
 ]
 LlmModel = Annotated[str | None, Option(metavar="NAME", help="For llm: the model there.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Processes. [one for each core, up to 8]")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 
 
 def as_filter(conditions: list[str] | None, option: str = "--where") -> dict[str, list[str]]:

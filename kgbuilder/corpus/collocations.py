@@ -9,6 +9,7 @@ import pyarrow as pa
 from kgbuilder.corpus import stopwords, windows, workers
 from kgbuilder.corpus.index import Hits, Shard, Subcorpus, Where
 from kgbuilder.corpus.measures import CONVENTION, association
+from kgbuilder.corpus.workers import Workers
 from kgbuilder.settings import Counting
 from kgbuilder.text.arrays import Ints, Mask, distinct, join, places_in_runs, tally
 from kgbuilder.text.tokens import column
@@ -117,7 +118,7 @@ def default_min_count(hits: Ints) -> Ints:
 
 def count(
     search: Search,
-    worker_count: int | None = 1,
+    where_to: Workers = 1,
     wanted: Sequence[tuple[int, str]] = (),
     floor: int = 1,
 ) -> Counts:
@@ -126,7 +127,7 @@ def count(
     `floor` is the least that the default minimum count may be.
     """
     subcorpus = search.subcorpus
-    results = list(workers.run(_count_shard, search.tasks(), worker_count))
+    results = list(workers.run(_count_shard, search.tasks(), where_to))
     hits, documents, slots = sum(result[3] for result in results) + np.zeros((3, 1), np.int64)
     found = (across_shards(r[0], ids) for r, ids in zip(results, subcorpus.word_ids, strict=True))
     pairs, (counts, spread) = tally(

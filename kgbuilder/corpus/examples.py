@@ -11,6 +11,7 @@ from kgbuilder.corpus import workers
 from kgbuilder.corpus.collocations import Search, ShardSearch, across_shards
 from kgbuilder.corpus.concordance import Quotation, quotations
 from kgbuilder.corpus.index import Shard
+from kgbuilder.corpus.workers import Workers
 from kgbuilder.text.arrays import Ints, distinct, holder, join, places_in_runs
 
 PER_COLLOCATION = 3
@@ -48,13 +49,11 @@ def _candidates(task: tuple[ShardSearch, Ints, Ints]) -> tuple[Ints, ...]:
     return pairs[best], drawn[best], hits.start[numbers[best]], hits.end[numbers[best]]
 
 
-def examples(
-    search: Search, wanted: Ints, worker_count: int | None
-) -> Iterator[tuple[int, Quotation]]:
+def examples(search: Search, wanted: Ints, where_to: Workers) -> Iterator[tuple[int, Quotation]]:
     """Quotations for each node, and for each of the wanted pairs."""
     subcorpus, wanted = search.subcorpus, np.sort(wanted)
     tasks = [(*task, wanted) for task in zip(search.tasks(), subcorpus.word_ids, strict=True)]
-    results = list(workers.run(_candidates, tasks, worker_count))
+    results = list(workers.run(_candidates, tasks, where_to))
     pairs, drawn, starts, ends = (join([result[n] for result in results]) for n in range(4))
     best = _best(pairs, drawn)
     best = best[np.argsort(starts[best])]

@@ -13,10 +13,11 @@ import pyarrow.compute as pc
 from kgbuilder.corpus import arrow, workers
 from kgbuilder.corpus.duplicates import live_units
 from kgbuilder.corpus.manifest import Manifest
-from kgbuilder.text.arrays import Ints, Mask, distinct, run_starts
-from kgbuilder.text.overlay import Protected, lay
-from kgbuilder.text.script import LANGUAGES, has_han
-from kgbuilder.text.segment import starts_of
+from kgbuilder.corpus.shards import folded_points
+from kgbuilder.corpus.workers import Workers
+from kgbuilder.text.arrays import Ints, distinct, run_starts
+from kgbuilder.text.overlay import Protected, lay, recut
+from kgbuilder.text.script import LANGUAGES, code_points, from_points, has_han
 from kgbuilder.text.tokens import Tokens, column
 from ontology.terms import digest
 
@@ -28,7 +29,7 @@ def update_indexes(
     root: Path,
     manifest: Manifest,
     protected: Protected,
-    worker_count: int | None,
+    where_to: Workers,
     progress: Callable[[str], None],
 ) -> Counter[str]:
     """Bring the manifest's indexes up to date. Returns the duplicates that were left out."""
@@ -38,15 +39,19 @@ def update_indexes(
     laid = {language: digest(*_of_language(protected, language)) for language in LANGUAGES}
     tasks = []
     for name, shard in manifest.shards.items():
-        counted = blake2b(live[name].tobytes()).hexdigest()
-        index = f"index-{digest(_INDEX_VERSION, name, counted, laid[shard['language']])}"
+        counted = digest(_INDEX_VERSION, name, blake2b(live[name].tobytes()).hexdigest())
         if not live[name].any():
-            shard["index"] = ""
-        elif index != shard["index"] or not (root / index).is_dir():
-            shard["index"] = index
-            tasks.append((root / name, root / index, shard["language"], live[name]))
-    done = workers.run(partial(_index_shard, protected), tasks, worker_count)
-    for number, _ in enumerate(done, 1):
+            shard["index"] = shard["laid"] = ""
+        elif (wanted := digest(counted, laid[shard["language"]])) != shard.get("laid") or not (
+            root / shard["index"]
+        ).is_dir():
+            tasks.append(
+                (root / name, shard["language"], np.packbits(live[name]), counted, shard["index"])
+            )
+            shard["laid"] = wanted
+    done = workers.run(partial(_index_shard, protected), tasks, where_to)
+    for number, (task, index) in enumerate(zip(tasks, done, strict=True), 1):
+        manifest.shards[task[0].name]["index"] = index
         progress(f"Indexing: shard {number} of {len(tasks)}")
     _update_vocabularies(root, manifest)
     return dropped
@@ -57,21 +62,40 @@ def _of_language(protected: Protected, language: str) -> list[str]:
     return [word for word in words if word == "|" or has_han(word) == (language == "zh")]
 
 
-def _index_shard(protected: Protected, task: tuple[Path, Path, str, Mask]) -> None:
-    source, target, language, live = task
+def _index_shard(protected: Protected, task: tuple[Path, str, Ints, str, str]) -> str:
+    """Returns the index's folder, which is named by its tokens. Most new seeds leave those as they were."""
+    source, language, packed, counted, present = task
     units = arrow.read(source, "units")
-    sizes = pc.utf8_length(units["text"]).to_numpy() + 1
-    is_cut = arrow.read(source, "cuts")["is_cut"].to_numpy()[np.repeat(live, sizes)]
-    units = units.filter(live)
-    given = np.repeat(units["lengths"].is_valid().to_numpy(), sizes[live])
-    texts = units["text"].to_pylist()
-    tokens = lay("\n".join(texts) + "\n", np.flatnonzero(is_cut), language, protected, given)
-    starts = starts_of(texts)[:-1].astype(np.int32)
+    live, sizes = (
+        np.unpackbits(packed, count=len(units)).view(bool),
+        pc.utf8_length(units["text"]).to_numpy() + 1,
+    )
+    kept, whole = np.repeat(live, sizes), "\n".join(units["text"].to_pylist()) + "\n"
+    cuts = np.flatnonzero(arrow.read(source, "cuts")["is_cut"].to_numpy()[kept])
+    units, text = units.filter(live), whole if live.all() else from_points(code_points(whole)[kept])
+    if language == "zh":
+        given = np.repeat(units["lengths"].is_valid().to_numpy(), sizes[live])
+        cuts, keys = recut(
+            text, cuts, protected, given, from_points(folded_points(source, whole)[kept])
+        )
+        laid = blake2b(cuts.tobytes()).hexdigest() + repr(sorted(keys.items()))
+    else:
+        laid = digest(*_of_language(protected, language))
+    target = source.with_name(f"index-{digest(counted, laid)}")
+    if target.name == present and target.is_dir():
+        return present
+    tokens = (
+        Tokens.from_cuts(text, cuts, language, keys)
+        if language == "zh"
+        else lay(text, cuts, language, protected)
+    )
+    starts = (np.cumsum(sizes[live]) - sizes[live]).astype(np.int32)
     firsts = np.searchsorted(tokens.starts, starts).astype(np.int32)
     table = pa.table({"row": np.flatnonzero(live), "start": starts, "first": firsts})
     owners = np.repeat(column(units, "document"), np.diff(firsts, append=len(tokens.ids)))
     types = _with_spread(tokens, owners)
     arrow.write(target, types=types, words=tokens.words, sentences=tokens.sentences, units=table)
+    return target.name
 
 
 def _with_spread(tokens: Tokens, owners: Ints) -> pa.Table:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kgbuilder.corpus import shards, workers
 from kgbuilder.corpus.manifest import Manifest
+from kgbuilder.corpus.workers import Workers
 from kgbuilder.reading.corpus import list_files, read_documents
 from kgbuilder.reading.documents import Source
 from kgbuilder.settings import FILE, GRAPH, CorpusPath, portable
@@ -39,8 +40,8 @@ class Ingest:
         self._characters = 0
         self.reading = Reading()
 
-    def read(self, corpora: Iterable[CorpusPath], worker_count: int | None) -> None:
-        for _ in workers.run(shards.segment_shard, self._shards(corpora), worker_count):
+    def read(self, corpora: Iterable[CorpusPath], where_to: Workers) -> None:
+        for _ in workers.run(shards.segment_shard, self._shards(corpora), where_to):
             pass
 
     def _shards(self, corpora: Iterable[CorpusPath]) -> Iterator[tuple[Path, str]]:

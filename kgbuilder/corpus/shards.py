@@ -9,7 +9,10 @@ import pyarrow as pa
 
 from kgbuilder.corpus import arrow
 from kgbuilder.reading.documents import Document
+from kgbuilder.text.arrays import Ints
+from kgbuilder.text.script import code_points, fold
 from kgbuilder.text.segment import base_cuts, starts_of
+from kgbuilder.text.tokens import column
 
 SIZE = 3_000_000
 _DISTINCTIVE = 40
@@ -75,8 +78,27 @@ def segment_shard(task: tuple[Path, str]) -> None:
     folder, language = task
     units = arrow.read(folder, "units")
     texts = units["text"].to_pylist()
-    starts = starts_of(texts).tolist()
+    starts, text = starts_of(texts).tolist(), "\n".join(texts) + "\n"
     given = [pair for pair in zip(starts, units["lengths"].to_pylist(), strict=False) if pair[1]]
     is_cut = np.zeros(starts[-1], bool)
-    is_cut[base_cuts("\n".join(texts) + "\n", language, given)] = True
+    is_cut[base_cuts(text, language, given)] = True
     arrow.write(folder, cuts=pa.table({"is_cut": is_cut}))
+    if language == "zh":  # seeds are sought in it, each time that they change
+        plain, folded = code_points(text), code_points(fold(text))
+        differs = plain != folded
+        arrow.write(
+            folder,
+            folded=pa.table({"differs": differs}),
+            spellings=pa.table({"point": folded[differs]}),
+        )
+
+
+def folded_points(folder: Path, text: str) -> Ints:
+    """The code points of a Chinese shard's whole text, folded. Older shards did not keep them."""
+    if not (folder / "spellings.arrow").is_file():
+        return code_points(fold(text))
+    points = code_points(text).copy()
+    points[arrow.read(folder, "folded")["differs"].to_numpy()] = column(
+        arrow.read(folder, "spellings"), "point"
+    )
+    return points

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from classifiers.detection.encoders import user_cache
+from kgbuilder.corpus.workers import in_threads
 from kgbuilder.detecting.context import Context
 from kgbuilder.detecting.detector import Metaphor, Options
 from kgbuilder.reading.documents import MAX_DOCUMENT
@@ -15,7 +16,7 @@ from ontology.errors import MetaphorKGError
 
 Row = dict[str, Any]
 Finder = Callable[[Sequence[str], Options], list[list[Metaphor]]]
-_BATCH = 200_000
+_BATCH = 60_000
 """Characters that are read together."""
 
 
@@ -83,12 +84,15 @@ def rows(text: str | Iterable[str], find: Finder, options: Options) -> Iterator[
     """They come as they are found, so a file of any size can be read."""
     if options.threshold is not None and not 0 < options.threshold < 1:
         raise MetaphorKGError(f"--threshold must lie between 0 and 1, not {options.threshold}.")
-    for batch in _batches(text, 1 if hasattr(find, "unusable") else _BATCH):
-        for line, metaphors in zip(batch, find(batch, options), strict=True):
-            yield {"text": line, "metaphors": metaphors}
+    # A language model is asked one line at a time, so that its rows come as they are answered.
+    each, size = (map, 1) if hasattr(find, "unusable") else (in_threads, _BATCH)
+    for batch, found in each(lambda lines: (lines, find(lines, options)), _batches(text, size)):
+        yield from (
+            {"text": line, "metaphors": own} for line, own in zip(batch, found, strict=True)
+        )
     if count := getattr(find, "unusable", 0):
         warnings.warn(
-            f"The language model's answer could not be used, or only in part, for {count:,} sentences.",
+            f"The language model's answer could not be used, or only in part, for {count:,} sentence{'s' * (count > 1)}.",
             stacklevel=2,
         )
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from kgbuilder.corpus import workers
 from kgbuilder.corpus.index import Corpus, Shard
+from kgbuilder.corpus.workers import Workers
 from kgbuilder.detecting import glossaries, units
 from kgbuilder.detecting.api import finder
 from kgbuilder.detecting.context import Context
@@ -123,7 +124,7 @@ def _count(tally: Tally, text: str, found: dict[str, Any], key: str) -> None:
 
 class Discovery:
     def __init__(
-        self, project: Path, corpus: Corpus, model: str, sample: int, worker_count: int | None
+        self, project: Path, corpus: Corpus, model: str, sample: int, where_to: Workers
     ) -> None:
         """`sample` is about how many words are read; 0 is all."""
         if model == "llm":
@@ -142,7 +143,7 @@ class Discovery:
             for shard in part.shards
         )
         self._tallies = defaultdict[str, Tally](Tally)
-        for result in workers.run(_read_shard, tasks, worker_count):
+        for result in workers.run(_read_shard, tasks, where_to):
             for key, tally in result.items():
                 self._tallies[key].add(tally)
 

@@ -77,7 +77,7 @@ def _spans(text: str, language: str, protected: Protected | None) -> tuple[list[
     if protected is None:
         spans = [match.span() for match in re.finditer(r"\S+", text)]
         return [start for start, _ in spans], [end for _, end in spans]
-    cuts = english.cut(text) if language == "en" else recut(text, chinese.cut(text), protected)
+    cuts = english.cut(text) if language == "en" else recut(text, chinese.cut(text), protected)[0]
     edges = [*cuts.tolist(), len(text)]
     solid = [(start, end) for start, end in pairwise(edges) if not text[start].isspace()]
     return [start for start, _ in solid], [end for _, end in solid]

@@ -113,6 +113,14 @@ class Base:
 
     @contextmanager
     def _writing(self) -> Iterator[tuple[Store, "View"]]:
+        from ontology.lexicon.statements import is_current, update_bundled
+
+        scheme = self.view().scheme
+        with self._store() as store:
+            current = is_current(store, scheme)
+        if not current:  # an earlier release built it, and its schema may lack what is now written
+            with transaction(self._graph(), write=True) as store:
+                update_bundled(store, scheme)
         self.view()  # loading it would keep other writers waiting
         with transaction(self._graph(), write=True) as store:
             yield store, self._view(store)

@@ -55,14 +55,18 @@ class ModelMethods(Base):
         model: str = "fast",
         sample: int = 300_000,
         workers: int | None = None,
+        scheduler: str | None = None,
     ) -> "pd.DataFrame":
         """Candidates for new seeds. Those in `accept`, or "all", become seeds and are returned."""
+        from kgbuilder.corpus.workers import chosen
         from kgbuilder.detecting import discovery
 
         for name, value in (("top", top), ("sample", sample)):
             require_count(name, value)
         self._progress("Reading the corpus")
-        found = discovery.Discovery(self.path, self.lookup().corpus, model, sample, workers)
+        found = discovery.Discovery(
+            self.path, self.lookup().corpus, model, sample, chosen(workers, scheduler)
+        )
         rows = (
             found.accept([accept] if isinstance(accept, str) else accept, top)
             if accept

@@ -44,6 +44,10 @@ _GUTENBERG = re.compile(
     r"|^\*\*\* ?END OF TH\w+ PROJECT GUTENBERG.*",
     re.MULTILINE | re.DOTALL,
 )
+_PLAIN = re.compile(
+    "(?!(?i:sent ))[ ,!?~()0-9A-Za-z\u3001-\u3009\u300c-\u30ff\u4e00-\u9fff\uff01-\uff5e…]*"
+)
+"""One line without any of the marks that cleaning looks for, as most comments are."""
 _ID_LIKE = re.compile(r"[A-Za-z0-9][\w-]*", re.ASCII)
 
 
@@ -58,6 +62,8 @@ def printable(text: str) -> str:
 
 def clean(text: str, dropped: Counter[str], ids: frozenset[str] = frozenset()) -> str:
     """A body of running text, cleaned and with its hard wraps mended."""
+    if _PLAIN.fullmatch(text):
+        return (mask(text, dropped, ids) if ids else text).strip()
     text = printable(text)
     if "PROJECT GUTENBERG" in text:
         text = _drop(_GUTENBERG, text, "Project Gutenberg headers and licences", dropped)

@@ -181,6 +181,7 @@ def _scalar(value: object, name: str) -> str:
 _key = lru_cache(maxsize=4096)(name_key)
 
 
+@lru_cache(maxsize=4096)
 def _is_personal(name: str) -> bool:
     return _PERSONAL.fullmatch(_key(name)) is not None
 

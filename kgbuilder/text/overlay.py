@@ -48,37 +48,41 @@ def _is_long_chinese(key: str) -> bool:
     return len(key) > 1 and has_han(key)
 
 
-def lay(text: str, cuts: Ints, language: str, protected: Protected, given: Mask) -> Tokens:
-    """The tokens of a text. `given` marks the characters whose segmentation came with the file."""
-    is_cut = _marked(text, cuts)
-    phrases = [key for key in protected.words if is_phrase(key)]
-    base = Tokens.from_cuts(text, cuts, language) if phrases and language == "en" else None
-    tiers = [list(_english_matches(base, phrases))] if base else []
+def lay(text: str, cuts: Ints, language: str, protected: Protected) -> Tokens:
+    """The tokens of a text."""
     if language == "zh":
-        tiers = _chinese_tiers(text, is_cut, protected, given)
-    keys = _keep_whole(text, is_cut, tiers)
-    if base and not keys:
-        return base
-    return Tokens.from_cuts(text, np.flatnonzero(is_cut[:-1]), language, keys)
+        cuts, keys = recut(text, cuts, protected)
+        return Tokens.from_cuts(text, cuts, language, keys)
+    base, is_cut = Tokens.from_cuts(text, cuts, language), _marked(text, cuts)
+    phrases = [key for key in protected.words if is_phrase(key)]
+    keys = _keep_whole(text, is_cut, [list(_english_matches(base, phrases))])
+    return Tokens.from_cuts(text, np.flatnonzero(is_cut[:-1]), language, keys) if keys else base
 
 
-def recut(text: str, cuts: Ints, protected: Protected) -> Ints:
-    """Where the tokens of a Chinese text start, once the words are laid over it."""
-    is_cut = _marked(text, cuts)
-    _keep_whole(text, is_cut, _chinese_tiers(text, is_cut, protected, np.zeros(len(text), bool)))
-    return np.flatnonzero(is_cut[:-1])
+def recut(
+    text: str,
+    cuts: Ints,
+    protected: Protected,
+    given: Mask | None = None,
+    folded: str | None = None,
+) -> tuple[Ints, dict[int, str]]:
+    """Where the tokens of a Chinese text start once the words are laid over it, and `_keep_whole`'s keys.
+
+    `given` marks the characters whose segmentation came with the file.
+    """
+    is_cut, given = _marked(text, cuts), np.zeros(len(text), bool) if given is None else given
+    idioms = protected.idioms + (tuple(chinese.idioms()) if given.any() else ())
+    finder = _ChineseFinder(text, folded or fold(text), is_cut, given)
+    keys = _keep_whole(
+        text, is_cut, [list(finder.matches(own)) for own in (protected.words, idioms)]
+    )
+    return np.flatnonzero(is_cut[:-1]), keys
 
 
 def _marked(text: str, cuts: Ints) -> Mask:
     is_cut = np.zeros(len(text) + 1, bool)
     is_cut[cuts] = is_cut[-1] = True
     return is_cut
-
-
-def _chinese_tiers(text: str, is_cut: Mask, protected: Protected, given: Mask) -> list[list[Match]]:
-    idioms = protected.idioms + (tuple(chinese.idioms()) if given.any() else ())
-    finder = _ChineseFinder(text, is_cut, given)
-    return [list(finder.matches(words)) for words in (protected.words, idioms)]
 
 
 def _keep_whole(text: str, is_cut: Mask, tiers: list[list[Match]]) -> dict[int, str]:
@@ -114,8 +118,8 @@ def _automaton(keys: tuple[str, ...]) -> tuple[AhoCorasick, list[str]]:
 
 
 class _ChineseFinder:
-    def __init__(self, text: str, is_cut: Mask, given: Mask) -> None:
-        self._text, self._folded, self._is_cut, self._given = text, fold(text), is_cut, given
+    def __init__(self, text: str, folded: str, is_cut: Mask, given: Mask) -> None:
+        self._text, self._folded, self._is_cut, self._given = text, folded, is_cut, given
 
     def matches(self, words: tuple[str, ...]) -> Iterator[Match]:
         automaton, keys = _automaton(words)

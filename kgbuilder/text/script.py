@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -42,6 +43,10 @@ def code_points(text: str) -> npt.NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
+def from_points(points: npt.NDArray[Any]) -> str:
+    return points.tobytes().decode("utf-32-le")
+
+
 @cache
 def _converter(name: str) -> OpenCC:
     return OpenCC(name)
@@ -62,6 +67,12 @@ def _replace(text: str, pairs: dict[str, str]) -> str:
 
 def shadow(text: str) -> str:
     """The same-length Simplified text that is segmented in place of the original."""
+    return _last_long(text) if len(text) > 2000 else _last_long.__wrapped__(text)
+
+
+@lru_cache(maxsize=2)
+def _last_long(text: str) -> str:
+    """A long text is segmented and then folded, and need not be converted for each."""
     return _replace(_convert(text, "tw2s"), _RESPELLED)
 
 

@@ -43,7 +43,7 @@ def tokenise(texts: Sequence[str], language: str, protected: Protected) -> tuple
     """The tokens of the texts joined by line breaks, and the cuts of the base segmentation."""
     text = "\n".join(texts) + "\n"
     cuts = base_cuts(text, language)
-    return lay(text, cuts, language, protected, np.zeros(len(text), bool)), cuts
+    return lay(text, cuts, language, protected), cuts
 
 
 def segment(

@@ -31,22 +31,27 @@ _ROLES = {
 }
 
 
+@lru_cache(maxsize=4)
 def _stamp(scheme: Scheme) -> str:
     package = Path(__file__).parents[1]
     files = sorted(p for kind in ("py", "ttl", "tsv") for p in package.rglob(f"*.{kind}"))
     return digest(repr(scheme), *(path.read_text(encoding="utf-8") for path in files))
 
 
+def is_current(store: Store, scheme: Scheme) -> bool:
+    return bool(store.setting("bundled") == _stamp(scheme))
+
+
 def update_bundled(store: Store, scheme: Scheme) -> None:
     """Writes the layer, unless it was made from this scheme and these very files."""
-    if store.setting("bundled") != (stamp := _stamp(scheme)):
+    if not is_current(store, scheme):
         store.replace_layer("bundled", bundled_statements(store.names(), scheme))
-        store.set_setting("bundled", stamp)
+        store.set_setting("bundled", _stamp(scheme))
 
 
 def current_bundled(store: Store, scheme: Scheme) -> Iterable[str]:
     """The layer as `update_bundled` would leave it."""
-    fresh = store.setting("bundled") == _stamp(scheme)
+    fresh = is_current(store, scheme)
     return store.layer("bundled") if fresh else bundled_statements(store.names(), scheme)
 
 

@@ -10,10 +10,10 @@ import threading
 from pathlib import Path
 from queue import SimpleQueue
 
-from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, serialize
+from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
 
 from ontology.errors import MetaphorKGError, QueryError
-from ontology.sparql import guard
+from ontology.sparql import cache, guard
 from ontology.sparql.graph import Graph
 from ontology.sparql.messages import Answer, Request
 from ontology.store.database import Revision, transaction
@@ -24,13 +24,24 @@ class Session:
         self._path = path
         self._revision = Revision(0, ())
         self._prefixes: dict[str, str] = {}
-        self._graph: Graph
+        self._graph: Graph | None = None
+        self._store = Store()
 
     def catch_up(self) -> None:
         with transaction(self._path) as store:
-            revision = store.revision()
+            revision, first = store.revision(), not self._revision.layers
             self._prefixes = store.names().prefixes
-            fresh = revision.layers != self._revision.layers
+            if revision == self._revision:
+                return
+            kept = cache.path_for(self._path, store) if first else None
+            if kept and (loaded := cache.read(kept)) is not None:
+                self._store, self._revision = loaded, revision
+                return
+            fresh = (
+                not self._graph
+                or revision.layers != self._revision.layers
+                or revision.change < self._revision.change
+            )
             layers = store.layers("bundled", "derived", "inferred") if fresh else None
             changes = [] if fresh else range(self._revision.change + 1, revision.change + 1)
             edits = [store.edit(change) for change in changes]
@@ -38,13 +49,16 @@ class Session:
         if layers:
             self._graph = Graph(layers)
             self._graph.entail()
+        assert self._graph
         for edit in edits:
             self._graph.follow(edit)
-        self._revision = revision
+        self._store, self._revision = self._graph.store, revision
+        if kept:
+            cache.write(kept, self._store)
 
     def answer(self, request: Request) -> Answer:
         guard.check(request.query, self._prefixes)
-        result = self._graph.store.query(request.query, prefixes=self._prefixes)
+        result = self._store.query(request.query, prefixes=self._prefixes)
         if isinstance(result, QueryTriples):
             if not request.graph_type:
                 return Answer(None, b"")

@@ -119,6 +119,12 @@ class Store:
     def stated(self) -> Facts:
         return Facts(self._column("SELECT statement FROM stated"))
 
+    def stated_hash(self) -> str:
+        lines = (
+            self._column(f"SELECT statement FROM {own} ORDER BY 1") for own in ("stated", "hidden")
+        )
+        return hashlib.sha256("\0".join(map("\n".join, lines)).encode()).hexdigest()
+
     def origins(self) -> list[tuple[str, str, int]]:
         """Each statement that came from a row of a sheet, with its file and that row."""
         return self._run("SELECT statement, file, row FROM stated WHERE row NOT NULL").fetchall()

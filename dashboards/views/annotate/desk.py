@@ -9,6 +9,7 @@ import streamlit as st
 
 from dashboards.common import explained, plain, project, working
 from dashboards.widgets import draw, stage_names
+from kgbuilder.building.report import counted
 from kgbuilder.judging.queue import Offer, sampled
 from kgbuilder.judging.vocabulary import choices
 from ontology.schema import VERDICTS
@@ -116,7 +117,7 @@ def show(coder: str) -> None:
         desk.refill()
         offers = desk.offers
         progress.caption(
-            f"You have judged {len(own.view().judged_by(coder)):,} items, {desk.done:,} of them in this sitting."
+            f"You have judged {counted(len(own.view().judged_by(coder)), 'item')}, {desk.done:,} of them in this sitting."
         )
     else:
         offers, total = sampled(own.view(), coder, desk.skipped)
