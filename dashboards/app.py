@@ -9,7 +9,8 @@ from dashboards.views import project as project_page
 
 _STYLE = """<style>
 .stMainBlockContainer { padding: 4.2rem 3rem 4rem; max-width: 96rem }
-h1 { font-size: 1.9rem !important; padding: 0 !important } h3 { font-size: 1.2rem !important; padding-bottom: 0 !important }
+h1 { font-size: 1.9rem !important; padding: 0 !important }
+h3 { font-size: 1.2rem !important; padding-bottom: 0 !important }
 </style>"""
 _PAGES = {
     "overview": ("", overview, "Overview", "dashboard"),
@@ -26,7 +27,7 @@ _WITHOUT_PROJECT = ("detect", "practice", "project")
 
 st.set_page_config(f"{project().path.name} · MetaphorKG", layout="wide")
 st.html(_STYLE)
-exists, pages, groups = project().exists, {}, dict[str, list[st.Page]]()  # type: ignore[valid-type]
+exists, pages, groups = project().exists, {}, dict[str, list[st.Page]]()
 for name, (group, view, title, icon) in _PAGES.items():
     show = view.show if exists or name in _WITHOUT_PROJECT else project_page.show
     pages[name] = st.Page(

@@ -16,11 +16,14 @@ from kgbuilder.spreadsheets import as_csv
 _listener = threading.local()
 
 
+def _tell(message: str) -> None:
+    if hasattr(_listener, "tell"):
+        _listener.tell(message)
+
+
 @st.cache_resource(show_spinner=False)
 def project() -> Project:
-    return Project(
-        os.environ["METAPHORKG_PROJECT"], lambda said: getattr(_listener, "tell", str)(said)
-    )
+    return Project(os.environ["METAPHORKG_PROJECT"], _tell)
 
 
 @contextmanager
@@ -45,6 +48,18 @@ def explained() -> Iterator[None]:
         st.error(plain("\n".join(str(error).split("\n")[:20])))
     except OSError as error:
         st.error(plain(f"{error.filename or 'A file'}: {error.strerror}."))
+
+
+def doing(
+    action: Callable[..., object], *arguments: object, **options: object
+) -> Callable[[], None]:
+    """For a button's `on_click`, which runs before the page and outside its handling of errors."""
+
+    def run() -> None:
+        with explained():
+            action(*arguments, **options)
+
+    return run
 
 
 def plain(text: str) -> str:

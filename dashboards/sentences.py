@@ -22,9 +22,14 @@ def filters() -> Selection:
     columns, language, column, value = metadata(corpus), "Both", None, None
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom", width="content"):
         basis = st.segmented_control(
-            "Rests on", list(_BASES), default="All", required=True, key="basis", bind="query-params",
+            "Rests on",
+            list(_BASES),
+            default="All",
+            required=True,
+            key="basis",
+            bind="query-params",
             help="Judged: by people. Suggested: by a model, for the examples that the build kept.",
-        )  # fmt: skip
+        )
         if len(corpus.languages) > 1:
             choices = ["Both", *LANGUAGES.values()]
             language = st.segmented_control(
@@ -75,7 +80,8 @@ def show(uses: list[Use], title: str, height: int | None = None) -> None:
     count = st.session_state.get(key := f"shown {title}", _PAGE)
     view, shown = project().view(), uses[:count]
     st.caption(
-        f"{len(shown):,} of {len(uses):,}. Click a word for its page, or a document for its whole text and its coders."
+        f"{len(shown):,} of {len(uses):,}. Click a word for its page, or a document for its "
+        "whole text and its coders."
     )
     with st.container(height=height or "content", border=False):
         draw("sentences", shown, [item_id(view, use.item) for use in shown], on_pick=_open)

@@ -1,4 +1,4 @@
-"""The dashboard's own components. Users' text reaches them only through escaping templates or as data."""
+"""Our own components. Users' text reaches them only through escaping templates, or as data."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -60,7 +60,10 @@ def render(macro: str, *arguments: Any) -> str:
 def draw(
     macro: str, *arguments: Any, key: str = "", on_pick: Callable[[Pick], None] | None = None
 ) -> None:
-    """A macro of parts.html. A click on a `data-pick` goes to `on_pick`, or else into the address."""
+    """A macro of parts.html.
+
+    A click on a `data-pick` goes to `on_pick`, or else into the address.
+    """
     _mount("markup", key or macro, render(macro, *arguments), on_pick)
 
 

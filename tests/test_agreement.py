@@ -28,7 +28,10 @@ def test_kappa_matches_cohens_worked_example():
 
 def test_kappa_matches_the_usual_example_of_fleiss():
     """Ten subjects, fourteen raters and five categories: kappa is 0.210."""
-    counts = "0 0 0 0 14,0 2 6 4 2,0 0 3 5 6,0 3 9 2 0,2 2 8 1 1,7 7 0 0 0,3 2 6 3 0,2 5 3 2 2,6 5 2 1 0,0 2 2 3 7"
+    counts = (
+        "0 0 0 0 14,0 2 6 4 2,0 0 3 5 6,0 3 9 2 0,2 2 8 1 1,7 7 0 0 0,3 2 6 3 0,2 5 3 2 2,6 5 2 "
+        "1 0,0 2 2 3 7"
+    )
     labels = (np.repeat(range(5), list(map(int, row.split()))) for row in counts.split(","))
     found = measure([{f"r{n}": int(label) for n, label in enumerate(own)} for own in labels])
     assert (found.kappa_kind, round(found.kappa, 3), round(found.observed, 3)) == (

@@ -22,7 +22,8 @@ LINES = {"en": ["the bridge collapsed", "our marriage collapsed"], "zh": ["ÁÅ´Ëª
 
 def test_it_reads_context_with_no_pytorch():
     code = f"""import json, sys; sys.modules["torch"] = sys.modules["transformers"] = None
-import kgbuilder; print(json.dumps(kgbuilder.detect({[*LINES["en"], *LINES["zh"]]}, model="bert")))"""
+import kgbuilder
+print(json.dumps(kgbuilder.detect({[*LINES["en"], *LINES["zh"]]}, model="bert")))"""
     found = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     assert [[m["text"] for m in row["metaphors"]] for row in found] == [
         [],

@@ -181,7 +181,10 @@ def test_the_command_gives_a_row_for_every_line(tmp_path):
 
 
 def test_it_needs_no_pytorch_and_leaves_no_telemetry_behind(tmp_path):
-    code = "import sys, kgbuilder; kgbuilder.detect('a spark 火花'); print({'torch', 'sklearn'} & set(sys.modules))"
+    code = (
+        "import sys, kgbuilder; kgbuilder.detect('a spark 火花'); print({'torch', 'sklearn'} & "
+        "set(sys.modules))"
+    )
     home = {
         name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))
     }

@@ -83,7 +83,8 @@ def test_a_full_disk_is_an_error_and_changes_nothing(project, tmp_path, room):
 def test_four_writers_and_a_build_at_once(project):
     code = """import sys; from kgbuilder import Project
 project = Project(sys.argv[1])
-for n in range(25): project.judge(sentence=f"冷戰 {n}", word="冷戰", coder=sys.argv[2], verdict="m")"""
+for n in range(25):
+    project.judge(sentence=f"冷戰 {n}", word="冷戰", coder=sys.argv[2], verdict="m")"""
     writers = [
         subprocess.Popen([sys.executable, "-c", code, project.path, coder]) for coder in "ABCD"
     ]

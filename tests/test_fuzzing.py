@@ -24,7 +24,8 @@ CORPORA = [
     ("a.txt", "我(Nh)　愛(VL)　你(Nh)　。(PERIODCATEGORY)\n"),
     (
         "a.conllu",
-        "# newdoc id = a\n1\t我\t我\tPRON\t_\t_\t2\tnsubj\t_\tSpaceAfter=No\n2-3\t愛\t_\t_\t_\t_\t_\t_\t_\t_\n\n",
+        "# newdoc id = a\n1\t我\t我\tPRON\t_\t_\t2\tnsubj\t_\tSpaceAfter=No\n"
+        "2-3\t愛\t_\t_\t_\t_\t_\t_\t_\t_\n\n",
     ),
     ("a.csv", POSTS),
     (
@@ -39,13 +40,19 @@ SHEETS = [
     "text,word,label\na spark,spark,1\n",
     "stage,aliases,levinger\nOne,a;b,Ending\n",
 ]
-OWL_XML = """<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="urn:a"><Prefix name="" IRI="urn:a#"/>
-<SubClassOf><Class IRI="#A"/><ObjectMinCardinality cardinality="1"><ObjectProperty abbreviatedIRI=":p"/></ObjectMinCardinality></SubClassOf>
-<AnnotationAssertion><AnnotationProperty IRI="#n"/><IRI>#A</IRI><Literal xml:lang="en">a</Literal></AnnotationAssertion></Ontology>"""
+OWL_XML = """<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="urn:a">
+<Prefix name="" IRI="urn:a#"/>
+<SubClassOf><Class IRI="#A"/><ObjectMinCardinality cardinality="1">
+<ObjectProperty abbreviatedIRI=":p"/></ObjectMinCardinality></SubClassOf>
+<AnnotationAssertion><AnnotationProperty IRI="#n"/>
+<IRI>#A</IRI><Literal xml:lang="en">a</Literal></AnnotationAssertion></Ontology>"""
 NOISE = st.sampled_from([*'"\t\n\r,;:<>{}[]()&\\/ ²①-0\0', "\ufeff", "😀", "推", "※", "→"]).map(
     str.encode
 ) | st.binary(max_size=3)
-KEYS = "text id comments messages article_id article_title author content push_content push_userid date forumId postId floor createdAt articles error".split()
+KEYS = (
+    "text id comments messages article_id article_title author content push_content push_userid "
+    "date forumId postId floor createdAt articles error"
+).split()
 JSON = st.recursive(
     st.none()
     | st.booleans()

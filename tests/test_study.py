@@ -223,7 +223,10 @@ def test_clusters_are_found_where_they_were_planted_and_not_once_shuffled(tmp_pa
         "Continuation": "mortgage kitchen laundry budget house baby",
         "Ending": "lawyer divorce tears lonely goodbye grief",
     }
-    words = "anchor bridge candle desert engine flood garden harbour island jungle kite ladder mirror needle orbit puzzle quarry river".split()
+    words = (
+        "anchor bridge candle desert engine flood garden harbour island jungle kite ladder "
+        "mirror needle orbit puzzle quarry river"
+    ).split()
     stages = dict(zip(words, list(topics) * 6, strict=True))
     lines = [
         " ".join([*lots.choice(topics[s].split(), 3), w, *lots.choice(topics[s].split(), 2)])

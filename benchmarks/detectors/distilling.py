@@ -1,4 +1,4 @@
-"""What `fast` takes from `bert`: its answers on labelled and unlabelled text, and its embeddings."""
+"""What `fast` takes from `bert`: its answers on much text, and its embeddings."""
 
 import hashlib
 import json
@@ -26,10 +26,14 @@ from classifiers.examples import Sentence
 from classifiers.vectors import Array, unit, vectors
 from kgbuilder.detecting import glossaries
 from kgbuilder.detecting.windows import Window, windows
+from kgbuilder.learning.files import read_labelled
+from kgbuilder.text.passages import passages as cut_up
 
 GLOSSARY = glossaries.bundled()
 _WORDS = {"zh": (230_000, 110_000), "en": (330_000, 170_000)}
 """How much unlabelled text is read: from the forum, and from an encyclopedia or novels."""
+_FORMAL = {"zh": 110_000, "en": 160_000}
+"""And how much more of news and other edited prose."""
 _TYPES = {"zh": (11_000, 4_200), "en": (9_000, 12_000)}
 
 
@@ -101,6 +105,20 @@ def _other_text(data: Path, language: str) -> list[str]:
     ]
 
 
+def _formal_text(data: Path, language: str, taken: set[str]) -> list[str]:
+    """In English, the texts of the other public sets, without their labels."""
+    if language == "zh":
+        return [text for text in _other_text(data, language) if text not in taken]
+    files = [
+        path
+        for name in ("reuters5", "pets", "sengupta", "mohx")
+        for path in sorted((data / "en" / name).glob("*"))
+        if path.suffix in (".csv", ".jsonl")
+    ]
+    texts = {use.sentence.text for path in files for use in read_labelled(path).uses}
+    return [own for text in sorted(texts) for _, own in cut_up(" ".join(text.split()), language)]
+
+
 def _most_telling(texts: list[str], language: str, size: int) -> list[Window]:
     """Sentences with the lexicon's rarer entries come first, so that each is seen in many uses."""
     texts = random.Random(0).sample(texts := sorted(set(texts)), min(len(texts), 60_000))
@@ -125,6 +143,10 @@ def unlabelled(data: Path, language: str, work: Path) -> list[Lesson]:
     forum = [p.text for p in posts if not labels.is_development(p.document) and p.text not in known]
     sources = zip((forum, _other_text(data, language)), _WORDS[language], strict=True)
     cut = [window for texts, size in sources for window in _most_telling(texts, language, size)]
+    more = _most_telling(
+        _formal_text(data, language, {w.text for w in cut}), language, _FORMAL[language]
+    )
+    answers = [pair for own in (cut, more) for pair in _answers(own, language, work / "unlabelled")]
     return [
         Lesson(
             window,
@@ -132,9 +154,7 @@ def unlabelled(data: Path, language: str, work: Path) -> list[Lesson]:
             np.ones(len(words), np.float16),
             roles,
         )
-        for window, (words, roles) in zip(
-            cut, _answers(cut, language, work / "unlabelled"), strict=True
-        )
+        for window, (words, roles) in zip(cut + more, answers, strict=True)
     ]
 
 

@@ -1,4 +1,4 @@
-"""Our own model-labelled sentences: real forum passages by their offsets, and model-written ones."""
+"""Model-labelled sentences: real forum passages by their offsets, and model-written ones."""
 
 import re
 import zlib
@@ -106,7 +106,8 @@ def _lesson(item: Labelled, window: Window) -> Lesson:
             "metaphorical",
             "literal",
         ):
-            # The passages were drawn by word, which leaves literal uses far rarer than in the corpus.
+            # The passages were drawn by word, which leaves literal uses far rarer than in the
+            # corpus.
             weight = (
                 {"metaphorical": 1, "literal": 3}[label.verdict] if item.kind == "forum" else 1.5
             )

@@ -54,8 +54,10 @@ def words(data: Path, language: str, model: str) -> str:
             start += len(word) + 1
     right, spurious, missed = tally[True, True], tally[False, True], tally[True, False]
     return (
-        f"F1 {200 * right / (2 * right + spurious + missed):.1f}, precision {100 * right / (right + spurious):.1f}, "
-        f"recall {100 * right / (right + missed):.1f}; mean score of those reported {100 * np.mean([s for s, _ in scores]):.1f}"
+        f"F1 {200 * right / (2 * right + spurious + missed):.1f}, precision "
+        f"{100 * right / (right + spurious):.1f}, "
+        f"recall {100 * right / (right + missed):.1f}; mean score of those reported "
+        f"{100 * np.mean([s for s, _ in scores]):.1f}"
     )
 
 

@@ -68,7 +68,8 @@ def calibration(network: Network, held: Sequence[Lesson], language: str) -> dict
 
 
 def train_bert(data: Path, language: str, work: Path) -> None:
-    """First on the public corpora alone, and then on them with our own sentences and the lexicon."""
+    """First on the public corpora alone, and then on them with our own sentences and the
+    lexicon."""
     folder = encoders.folder_of(language)
     pieces, (words, held) = Pieces(folder, language), public.labelled_words(data, language)
     roles = public.labelled_roles(data)[0] if language == "zh" else []
@@ -119,7 +120,16 @@ def train_fast(data: Path, language: str, work: Path, rounds: int) -> None:
     network = recurrent.Recurrent(vocabulary, *tables)
     # A copy is encoded anew, with other entries hidden.
     copies = [taught, [Lesson(**vars(lesson)) for lesson in taught]]
-    epochs = [copies[n % 2] + spare[n % 2 :: 2] + entries[n % 3 :: 3] for n in range(rounds)]
+    # People's labels are read more often than a model's.
+    public_part = taught[: len(words) + len(roles)]
+    again = [
+        public_part[: len(words)] * (2 if roles else 1) + public_part[len(words) + n :: 2]
+        for n in range(2)
+    ]
+    epochs = [
+        copies[n % 2] + again[n % 2] + spare[n % 2 :: 2] + entries[n % 3 :: 3]
+        for n in range(rounds)
+    ]
     train(
         network,
         lambda x: vocabulary(x.sentence, hints(x, 0.15)),
@@ -138,7 +148,7 @@ def main() -> None:
     parser.add_argument("model", choices=["bert", "fast"])
     parser.add_argument("language", choices=["zh", "en"])
     parser.add_argument("--work", type=Path, default=encoders.user_cache() / "training")
-    parser.add_argument("--epochs", type=int, default=10, help="of fast")
+    parser.add_argument("--epochs", type=int, default=13, help="of fast")
     given, data = parser.parse_args(), Path(os.environ["METAPHORKG_DATA"])
     given.work.mkdir(parents=True, exist_ok=True)
     if given.model == "bert":

@@ -15,7 +15,8 @@ from kgbuilder.text.segment import segment
 
 DATA = Path(os.environ["METAPHORKG_DATA"])
 _CLAUSES = 145
-"""In a post with its comments, on average: about 1,700 characters, as 350,000 posts had 600 million."""
+"""In a post with its comments, on average: about 1,700 characters, as 350,000 posts had 600
+million."""
 
 
 @cache

@@ -20,7 +20,7 @@ _ALLOWED = np.array(
         for a in range(len(ROLES))
     ]
 )
-_EAGERNESS = 0.7
+_EAGERNESS = 1.2
 """Taken off the log probability of `outside`. Chosen on the sentences held out of CMRE."""
 
 _ZH_BEFORE = re.compile(

@@ -22,7 +22,7 @@ HINTS = HINT_LITERAL.stop
 _INFIXES = frozenset("了 过 着 个 完 什么 啥".split())
 
 Step = Sequence[Sequence[str]]
-"""The runs of words that may fill one place of an English phrase. `*` is any word, `Name` a name."""
+"""What may fill one place of an English phrase. `*` is any word, and `Name` a name."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Glossary:
     parents: dict[str, str] = field(default_factory=dict)
     literal: dict[str, set[str]] = field(default_factory=dict)
     """The domains whose plain vocabulary a word belongs to."""
-    phrases: Mapping[str, list[tuple[str, Sequence[Step]]]] = field(default_factory=dict)
+    phrases: Mapping[str, Sequence[tuple[str, Sequence[Step]]]] = field(default_factory=dict)
     """By first word, each English entry's key and further steps."""
     heirs: dict[str, str] = field(default_factory=dict)
     """For a domain that was merged away, the one that took its place."""
@@ -150,7 +150,7 @@ class Glossary:
 
     @cached_property
     def _related(self) -> dict[str, set[str]]:
-        """For each domain, those whose words hint at its literal use: it, and those above or below."""
+        """For each domain, those whose words hint at its literal use: any above or below it."""
         related = defaultdict(set)
         for domain in {*self.parents, *self.parents.values()}:
             for above in self.path(domain):

@@ -1,4 +1,4 @@
-"""From a network's probabilities and the graph to a metaphor's domains, stages, meaning and reasons."""
+"""A metaphor's domains, stages, meaning and reasons, from a network's outputs and the graph."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,11 +14,11 @@ from classifiers.vectors import Array, vectors
 from ontology.lexicon.tables import ConceptualMetaphor, conceptual_metaphors
 
 _TARGET = {name: column for column, name in enumerate(TARGETS)}
-_UNRELATED = 0.6
+_UNRELATED = 0.45
 """The probability of `none` from which no stage is given."""
 _ALSO, _BOTH = 0.22, 0.3
 """The share that makes a further stage worth naming, and that each end of a transition needs."""
-_SURE_SOURCE, _NEAR = 0.25, 0.6
+_SURE_SOURCE, _NEAR = 0.15, 0.6
 _TRANSITIONS = {*((n, n + 1) for n in range(1, len(STAGES) - 1)), (5, 2)}
 
 
@@ -93,7 +93,7 @@ class Interpreter:
             if sense
             else []
         )
-        source = sense.source if sense and sense.source else self._guess_source(key, sources, why)
+        source = self._source(sense, key, sources, why)
         target = self._target(sense, targets)
         source, target = (self._glossary.heirs.get(name, name) for name in (source, target))
         found = Meaning(
@@ -154,11 +154,26 @@ class Interpreter:
             dict.fromkeys(own for stage in stages_of(shares) for own in self._scheme(stage))
         )
 
+    def _source(self, sense: Sense | None, key: str, sources: Array, why: list[str]) -> str:
+        """A person's always stands, and the lexicon's unless the sentence speaks clearly
+        against it."""
+        if not sense or not sense.source:
+            return self._guess_source(key, sources, why)
+        listed, best = self._top(sense.source), int(sources.argmax())
+        if (
+            "source" in sense.stated
+            or listed is None
+            or sources[best] < max(0.5, 3 * sources[listed])
+        ):
+            return sense.source
+        why.append(f"It is listed under {sense.source}, but the model prefers {SOURCES[best]}.")
+        return SOURCES[best]
+
     def _guess_source(self, key: str, sources: Array, why: list[str]) -> str:
-        plain = sorted(
-            (d for d in self._glossary.literal.get(key, ()) if self._top(d) is not None),
-            key=lambda d: (-sources[self._top(d)], d),
-        )
+        tops = {domain: self._top(domain) for domain in sorted(self._glossary.literal.get(key, ()))}
+        plain = [
+            d for d, top in tops.items() if top is not None and 3 * sources[top] >= sources.max()
+        ]
         if plain:
             why.append(f"It is plain vocabulary of {plain[0]}.")
             return plain[0]

@@ -1,6 +1,6 @@
 """The columns that both networks put out for every word.
 
-The lists are fixed here, and not read from the lexicon, because shipped weights rest on their order.
+The lists are not read from the lexicon, because the shipped weights rest on their order.
 """
 
 STAGES = ("none", "Attraction", "Building", "Continuation", "Deterioration", "Ending")
@@ -19,7 +19,10 @@ TARGETS = (
     "DECEPTION TRUST CHANGE "
 ).split()
 ROLES = ("outside", "tenor", "tenor+", "vehicle", "vehicle+", "action", "action+")
-"""Of a Chinese character or an English word. `+` continues a span; `action` is a vehicle that is a verb."""
+"""Of a Chinese character or an English word.
+
+`+` continues a span; `action` is a vehicle that is a verb.
+"""
 
 METAPHOR = 0
 STAGE = slice(1, 1 + len(STAGES))

@@ -29,7 +29,8 @@ def session(model: bytes | str) -> Any:
 def run(
     network: Any, inputs: Sequence[tuple[Array, ...]], groups: Iterable[list[int]]
 ) -> list[Array]:
-    """Each sentence's logits for its pieces, without the first and the last, which are no word's."""
+    """Each sentence's logits for its pieces, without the first and the last, which are no
+    word's."""
     names = [each.name for each in network.get_inputs()]
     results: list[Array] = [np.empty(0)] * len(inputs)
     for rows in groups:

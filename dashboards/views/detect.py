@@ -16,8 +16,14 @@ from kgbuilder.browsing.uploads import keep
 from kgbuilder.reading.files import read_text_lines
 
 _EXAMPLES = {
-    True: "The bridge collapsed last spring, and by summer our marriage had collapsed too.\n火車出軌那天，我才發現老公也出軌了。我們的婚姻像一艘破船。",
-    False: "The bridge collapsed last spring, and by summer the economy had collapsed too.\n物價一路飆升，房貸成了沉重的負擔。",
+    True: (
+        "The bridge collapsed last spring, and by summer our marriage had collapsed too.\n"
+        "火車出軌那天，我才發現老公也出軌了。我們的婚姻像一艘破船。"
+    ),
+    False: (
+        "The bridge collapsed last spring, and by summer the economy had collapsed too.\n"
+        "物價一路飆升，房貸成了沉重的負擔。"
+    ),
 }
 _SHOWN, _CARDS, _IN_ADDRESS = 30_000, 24, 400
 Row = dict[str, Any]
@@ -45,14 +51,15 @@ def _text() -> str:
             return "\n".join(
                 read_text_lines(keep(Path(folder), upload.name, upload.getvalue(), replace=True))
             )
-    return text
+    return str(text)
 
 
 def show() -> None:
     own = project()
     heading(
         "Detect",
-        "A model marks the metaphors in any text. It runs on this computer, and it makes mistakes: check what matters.",
+        "A model marks the metaphors in any text. It runs on this computer, and it makes "
+        "mistakes: check what matters.",
     )
     left, right = st.columns([2, 3], gap="large")
     with left:
@@ -89,7 +96,8 @@ def _results(rows: list[Row], found: list[Row]) -> None:
         * (len(lines) < len(rows))
     )
     st.caption(
-        f"Metaphors: {len(found):,}, coloured by source domain. Click one to bring its card to the top.{cut}"
+        f"Metaphors: {len(found):,}, coloured by source domain. Click one to bring its card "
+        f"to the top.{cut}"
     )
     draw("explanations", list(enumerate(found))[chosen or 0 :][:_CARDS], chosen)
     if found:

@@ -52,7 +52,9 @@ def _network(material: Material, selection: Selection) -> None:
             _chosen,
         )
         st.caption(
-            f"Coloured circles are source domains, squares {'stages' if material.stages else 'targets'}, grey circles seeds and hollow ones collocates. Click to open or close; drag to move; Ctrl and the wheel zoom."
+            "Coloured circles are source domains, squares "
+            f"{'stages' if material.stages else 'targets'}, grey circles seeds and hollow "
+            "ones collocates. Click to open or close; drag to move; Ctrl and the wheel zoom."
         )
     with right:
         narrowed = replace(sentences.picked(selection), beneath="")
@@ -74,7 +76,8 @@ def _domains(material: Material, selection: Selection) -> None:
         )
         draw("tree", hierarchy(material, role), selection.beneath)
         st.caption(
-            "With the number of seeds in and beneath each. Rename, merge and move them on the Project page."
+            "With the number of seeds in and beneath each. Rename, merge and move them on "
+            "the Project page."
         )
     with right:
         sentences.show(selection.uses(material), sentences.title_of(selection), 560)
@@ -83,7 +86,8 @@ def _domains(material: Material, selection: Selection) -> None:
 def _metaphors(material: Material, selection: Selection) -> None:
     if not (found := {own.name: own for own in mappings(material)}):
         st.info(
-            "No seed has both the source and the target of a conceptual metaphor in the lexicon. Give the seed sheet `source` and `target` columns."
+            "No seed has both the source and the target of a conceptual metaphor in the "
+            "lexicon. Give the seed sheet `source` and `target` columns."
         )
         return
     left, right = st.columns(2, gap="large")

@@ -25,7 +25,8 @@ def show() -> None:
     own = project()
     heading(
         "Models",
-        "Classifiers learn from this project's judgements. Each is scored on documents that it has not seen.",
+        "Classifiers learn from this project's judgements. Each is scored on documents that "
+        "it has not seen.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = st.selectbox(
@@ -64,11 +65,13 @@ def show() -> None:
                         )
                     )
                 )
-    if (table := st.session_state.get("compared")) is None:
+    if "compared" not in st.session_state:
         st.info(
-            "Press Compare to see scores, what each group of features adds, and the sentences that a model gets wrong."
+            "Press Compare to see scores, what each group of features adds, and the "
+            "sentences that a model gets wrong."
         )
         return
+    table = st.session_state["compared"]
     draw("scores", table.to_dict("records"))
     st.caption(plain(table.attrs["method"]))
     download("comparison", lambda: table)

@@ -57,7 +57,8 @@ def show() -> None:
     far = "stage" if material.stages else "target"
     heading(
         plain(project().path.name),
-        f"Which source domains the corpus draws on, and for which {far}s. Click any band or cell for its sentences.",
+        f"Which source domains the corpus draws on, and for which {far}s. Click any band or "
+        "cell for its sentences.",
     )
     parts = material.corpus.languages.values()
     figures = [
@@ -72,7 +73,8 @@ def show() -> None:
     table = crossed(selection.uses(material), lambda use: getattr(use, f"{far}s"))
     if table.empty:
         st.info(
-            f"Nothing here has both a source domain and a {far} yet. Widen the filters, judge some sentences on the Annotate page, or add seeds on the Project page."
+            f"Nothing here has both a source domain and a {far} yet. Widen the filters, judge "
+            "some sentences on the Annotate page, or add seeds on the Project page."
         )
         return
     order = material.stages or table.sum().nlargest(8).index
@@ -91,7 +93,8 @@ def show() -> None:
     ):
         transitions = " A transition counts where it leads." * bool(material.stages)
         st.caption(
-            f"Metaphorical uses: those judged, and a model's examples for each collocation.{transitions}",
+            "Metaphorical uses: those judged, and a model's examples for each "
+            f"collocation.{transitions}",
             width="content",
         )
         if len(table) > _SHOWN:

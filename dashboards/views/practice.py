@@ -29,7 +29,8 @@ def _answer(course: Course, pick: Pick) -> None:
 def show() -> None:
     heading(
         "Practice",
-        "Spot metaphors and fill gaps. The domains that you miss come up more often. The sentences are model-written.",
+        "Spot metaphors and fill gaps. The domains that you miss come up more often. The "
+        "sentences are model-written.",
     )
     language = st.segmented_control(
         "Language",
@@ -74,7 +75,8 @@ def show() -> None:
         st.subheader(f"{right_ones} of {count} right", anchor=False)
         draw("weights", course.weights)
         st.caption(
-            "How likely each source domain is to come next. A round ends when your level stops changing."
+            "How likely each source domain is to come next. A round ends when your level "
+            "stops changing."
         )
         if st.session_state.get("sheet for") is not course:
             printed = _new(language)

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dashboards import sentences
-from dashboards.common import download, heading, project, remember, tabs, working
+from dashboards.common import doing, download, heading, project, remember, tabs, working
 from dashboards.widgets import draw
 from kgbuilder.browsing import words
 from kgbuilder.browsing.selection import Selection
@@ -18,7 +18,8 @@ _LINES = 100
 
 
 def _chooser(label: str, name: str, choices: list[str], default: str | None) -> str | None:
-    """A list that also takes any text, which Streamlit's own binding would drop from the address."""
+    """A list that also takes any text, which Streamlit's own binding would drop from the
+    address."""
     asked = st.query_params.get(name, default)
     if asked != st.session_state.get(key := f"chosen {name}"):
         st.session_state[key] = asked
@@ -68,7 +69,7 @@ def show() -> None:
         )
         if not seed:
             st.button(
-                "Add it as a seed", on_click=own.add_seeds, args=(word,), icon=":material/add:"
+                "Add it as a seed", on_click=doing(own.add_seeds, word), icon=":material/add:"
             )
     with right:
         glossary = own.glossary()
@@ -125,7 +126,8 @@ def _collocates(material: Material, word: str) -> None:
 def _concordance(_: Material, word: str) -> None:
     lines = project().kwic(word, limit=_LINES)
     st.caption(
-        f"{len(lines):,} of {lines.attrs['hits']:,} uses, literal ones included. The download has them all."
+        f"{len(lines):,} of {lines.attrs['hits']:,} uses, literal ones included. The download "
+        "has them all."
     )
     download("concordance", partial(project().kwic, word, limit=0))
     draw("concordance", lines.to_dict("records"))
@@ -135,7 +137,8 @@ def _profile(material: Material, word: str) -> None:
     far, uses = "stage" if material.stages else "target", Selection(word=word).uses(material)
     if not (counts := Counter(name for use in uses for name in getattr(use, f"{far}s"))):
         st.info(
-            "A word has a profile once it is a seed, and some of its uses are judged or suggested to be metaphorical."
+            "A word has a profile once it is a seed, and some of its uses are judged or "
+            "suggested to be metaphorical."
         )
         return
     left, right = st.columns(2, gap="large")
@@ -154,9 +157,8 @@ def _versus(material: Material, word: str) -> None:
         if seed.word != word and seed.word.isascii() == word.isascii()
     ]
     if other := _chooser("Beside", "other", seeds, next(iter(seeds), None)):
-        both = words.side_by_side(
-            *(project().collocates(own, top=300) for own in (word, other)), top=8
-        )  # type: ignore[call-arg]
+        first, second = (project().collocates(own, top=300) for own in (word, other))
+        both = words.side_by_side(first, second, top=8)
         draw("versus", word, other, both.to_dict("records"))
         st.caption(
             "Bars are logDice, and numbers are counts. What the two words share lies in the middle."
@@ -173,7 +175,9 @@ def _geometry(material: Material, word: str) -> None:
             cosine = min(found["cosine NV"], 1)
             draw("angle", word, partner, cosine, (1 - cosine**2) ** 0.5, cosine)
             st.caption(
-                "The two words, in a space made of their own strongest contexts. The wider the angle, the less company they share. In the table, V is the word and N its partner; M, X and C are that space's mean, maximum and centre."
+                "The two words, in a space made of their own strongest contexts. The wider "
+                "the angle, the less company they share. In the table, V is the word and N "
+                "its partner; M, X and C are that space's mean, maximum and centre."
             )
         with right, st.container(height=420, border=False):
             draw(

@@ -61,7 +61,10 @@ def corpus_preview(path: Path, text_column: str | None, split: str) -> pd.DataFr
 
 
 def sheet_preview(path: Path, scheme: Scheme) -> tuple[pd.DataFrame, int]:
-    """What each column was taken for, and how many words the sheet names. Raises for faulty rows."""
+    """What each column was taken for, and how many words the sheet names.
+
+    Raises for faulty rows.
+    """
     sheet = read_sheet(path, scheme)
     refuse(sheet.problems)
     rows = []

@@ -1,4 +1,4 @@
-"""What `fast` makes of a sample of each seed's uses: a share, stages, and which are good examples."""
+"""What `fast` makes of a sample of each seed's uses: a share, stages, and good examples."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

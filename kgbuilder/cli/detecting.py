@@ -39,7 +39,7 @@ def detect(
         bool, Option("--all-words", help="Word by word, with function words.")
     ] = False,
     threshold: Annotated[
-        float | None, Option(metavar="0–1", help="The least score. [about 0.4]")
+        float | None, Option(metavar="0–1", help="The least score. [0.66; lower with --all-words]")
     ] = None,
     endpoint: options.Endpoint = None,
     llm_model: options.LlmModel = None,

@@ -175,7 +175,8 @@ class Corpus:
         return sorted({"part", *(name for shard in self.shards for name in shard.columns)})
 
     def groups(self, name: str) -> tuple[list[str], list[Ints]]:
-        """The values of a column, or of `language`, and for each shard the one that each unit has."""
+        """The values of a column, or of `language`, and for each shard the one that each
+        unit has."""
         found = [
             shard.cells(name)
             or ([language if name == "language" else ""], np.zeros(len(shard.sizes), int))

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from classifiers.vectors import Array
 from kgbuilder.corpus import arrow, workers
 from kgbuilder.corpus.duplicates import live_units
 from kgbuilder.corpus.manifest import Manifest
@@ -62,8 +63,11 @@ def _of_language(protected: Protected, language: str) -> list[str]:
     return [word for word in words if word == "|" or has_han(word) == (language == "zh")]
 
 
-def _index_shard(protected: Protected, task: tuple[Path, str, Ints, str, str]) -> str:
-    """Returns the index's folder, which is named by its tokens. Most new seeds leave those as they were."""
+def _index_shard(protected: Protected, task: tuple[Path, str, Array, str, str]) -> str:
+    """Returns the index's folder, which is named by its tokens.
+
+    Most new seeds leave those as they were.
+    """
     source, language, packed, counted, present = task
     units = arrow.read(source, "units")
     live, sizes = (
@@ -71,7 +75,7 @@ def _index_shard(protected: Protected, task: tuple[Path, str, Ints, str, str]) -
         pc.utf8_length(units["text"]).to_numpy() + 1,
     )
     kept, whole = np.repeat(live, sizes), "\n".join(units["text"].to_pylist()) + "\n"
-    cuts = np.flatnonzero(arrow.read(source, "cuts")["is_cut"].to_numpy()[kept])
+    cuts: Ints = np.flatnonzero(arrow.read(source, "cuts")["is_cut"].to_numpy()[kept])
     units, text = units.filter(live), whole if live.all() else from_points(code_points(whole)[kept])
     if language == "zh":
         given = np.repeat(units["lengths"].is_valid().to_numpy(), sizes[live])

@@ -12,7 +12,8 @@ class Manifest:
     files: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each file's path, its `stamp` when read and the `version` that its documents carry."""
     shards: dict[str, dict[str, str]] = field(default_factory=dict)
-    """For each shard's folder, its `language`, its `index`'s folder, and what was `laid` on that."""
+    """For each shard's folder, its `language`, its `index`'s folder, and what was `laid` on
+    that."""
     vocabularies: dict[str, str] = field(default_factory=dict)
     """The folder of each language's vocabulary."""
 

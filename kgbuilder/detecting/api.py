@@ -92,7 +92,8 @@ def rows(text: str | Iterable[str], find: Finder, options: Options) -> Iterator[
         )
     if count := getattr(find, "unusable", 0):
         warnings.warn(
-            f"The language model's answer could not be used, or only in part, for {count:,} sentence{'s' * (count > 1)}.",
+            f"The language model's answer could not be used, or only in part, for {count:,} "
+            f"sentence{'s' * (count > 1)}.",
             stacklevel=2,
         )
 

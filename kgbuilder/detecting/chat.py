@@ -36,7 +36,10 @@ class Endpoint:
         if not url or not model:
             raise MetaphorKGError("llm needs an endpoint and the name of a model there.", _REMEDY)
         if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
-            remedy = f"Give one like http://127.0.0.1:11434/v1. A key goes in {KEY}, never in the address."
+            remedy = (
+                f"Give one like http://127.0.0.1:11434/v1. A key goes in {KEY}, never in the "
+                "address."
+            )
             raise MetaphorKGError("--endpoint is no plain web address.", remedy)
         return cls(url.rstrip("/").removesuffix("/chat/completions"), model)
 
@@ -66,7 +69,10 @@ class Chat:
     def ask(
         self, system: str, user: str, schema: dict[str, Any], check: Any
     ) -> tuple[Any, list[str]]:
-        """`check(reply)` gives a result and what is wrong with it. The model is told, and tries again."""
+        """`check(reply)` gives a result and what is wrong with it.
+
+        The model is told, and tries again.
+        """
         messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
         for _ in range(_ATTEMPTS):
             result, faults = check(reply := self._reply(messages, schema))

@@ -25,6 +25,9 @@ Quote = tuple[str, int, int]
 """A text, and a span of it."""
 SecondOpinion = Callable[[list[Window], list[Reading], float], None]
 """Changes the readings' log odds. It is told those from which a word is reported."""
+THRESHOLD = 0.66
+"""Word by word, the threshold is that of the best F1. An explained metaphor should be surer: this
+one was chosen on the forum development set, to flag about one literal use in five."""
 _CONTEXT = {True: 90, False: 30}
 """Characters read on each side of a quoted word, in ASCII text and in any other."""
 _RECALLED = 50
@@ -50,6 +53,9 @@ class Options:
     threshold: float | None = None
 
 
+_USUAL = Options()
+
+
 def _log_odds(share: float) -> float:
     return math.log(max(share, 1e-9) / max(1 - share, 1e-9))
 
@@ -71,10 +77,10 @@ class Detector:
         self._second_opinion = second_opinion
         self._shifts: dict[str, float] = {}
 
-    def least(self, language: str, threshold: float | None = None) -> float:
-        return _log_odds(
-            self.networks(language).about["threshold"] if threshold is None else threshold
-        )
+    def least(self, language: str, options: Options = _USUAL) -> float:
+        """The log odds from which a word is reported."""
+        for_f1 = self.networks(language).about["threshold"]
+        return _log_odds(options.threshold or (for_f1 if options.all_words else THRESHOLD))
 
     def _read_plainly(self, cut: Sequence[Window]) -> list[Reading]:
         readings: dict[Window, Reading] = {}
@@ -105,7 +111,7 @@ class Detector:
         assessed = self._assess(
             [(p.sentence, p.start, p.end) for _, p in cases], self._read_plainly
         )
-        by_key = defaultdict(list)
+        by_key = defaultdict[str, list[tuple[float, bool]]](list)
         for (key, precedent), own in zip(cases, assessed, strict=True):
             by_key[key] += [(own.unit.odds, precedent.metaphorical)] if own else []
         self._shifts |= {
@@ -174,13 +180,10 @@ class Detector:
         text, start, end = quote
         return self.explain(*assessment[2:]) | {"start": start, "end": end, "text": text[start:end]}
 
-    def __call__(self, lines: Sequence[str], options: Options = Options()) -> list[list[Metaphor]]:
+    def __call__(self, lines: Sequence[str], options: Options = _USUAL) -> list[list[Metaphor]]:
         protected = None if options.pretokenized else glossaries.protected(self.glossary)
         cut = windows(lines, protected, whole=options.pretokenized)
-        least = {
-            language: self.least(language, options.threshold)
-            for language in {w.language for w in cut}
-        }
+        least = {language: self.least(language, options) for language in {w.language for w in cut}}
         found: list[list[Metaphor]] = [[] for _ in lines]
         for window, reading in zip(cut, self.read(cut), strict=True):
             found[window.line] += self._metaphors(window, reading, least[window.language], options)
@@ -211,7 +214,8 @@ class Detector:
         least: float,
         options: Options,
     ) -> list[Metaphor]:
-        """The vehicle takes the place of the words inside it, unless each word is to be reported."""
+        """The vehicle takes the place of the words inside it, unless each word is to be
+        reported."""
         text, vehicle = window.text, comparison.vehicle
         inside = [m for m in found if m["start"] < vehicle.end and m["end"] > vehicle.start]
         said = {

@@ -153,10 +153,12 @@ class Discovery:
     def _score(self, key: str) -> float:
         """High for a word that is often and mostly metaphorical, about what the seeds are about."""
         tally = self._tallies[key]
-        fit = sum(n * self._topics[self._top(target)] for target, n in tally.values("target"))
+        fit: float = sum(
+            n * self._topics[self._top(target)] for target, n in tally.values("target")
+        )
         fit /= tally.uses * max(self._topics.values(), default=1)
         dull = (self._top(tally.usual("source")) in _GENERIC) + (len(key) == 1)
-        return round(math.log2(1 + min(tally.uses, 30)) * tally.share * (0.2 + fit) / 2**dull, 3)
+        return round(math.log2(1 + min(tally.uses, 30)) * tally.share * (0.2 + fit) * 0.5**dull, 3)
 
     def _row(self, key: str) -> list[Any]:
         """The count is raw, and of the whole corpus."""

@@ -81,7 +81,8 @@ class Experience:
 
 
 def shift(odds: Array, verdicts: Array) -> float:
-    """What to add to a word's log odds so that they fit its verdicts, held back by a normal prior."""
+    """What to add to a word's log odds so that they fit its verdicts, held back by a normal
+    prior."""
     tried = np.linspace(-8, 8, 161)
     chances = chance((odds + tried[:, None]) * np.where(verdicts, 1, -1))
     return float(tried[(np.log(chances + 1e-9).sum(1) - (tried / _SPREAD) ** 2 / 2).argmax()])

@@ -55,7 +55,7 @@ class Labeller:
     unusable: int = 0
     """Sentences whose last answer still had a fault. What was valid in it is kept."""
 
-    def __call__(self, lines: Sequence[str], options: Options = Options()) -> list[list[Metaphor]]:  # noqa: B008
+    def __call__(self, lines: Sequence[str], options: Options) -> list[list[Metaphor]]:
         task = _TASK.format(
             which="So do prepositions." if options.all_words else "Leave out function words.",
             listed=_LISTED * self.with_list,

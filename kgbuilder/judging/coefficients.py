@@ -42,7 +42,9 @@ def _varied(items: Sequence[Ratings]) -> bool:
     return len({label for item in items for label in item.values()}) > 1
 
 
-def _estimate(statistic: Statistic, items: Sequence[Ratings]) -> tuple[float | None, ...]:
+def _estimate(
+    statistic: Statistic, items: Sequence[Ratings]
+) -> tuple[float | None, float | None, float | None]:
     """With a 95% interval, from leaving out each of up to 40 groups of items in turn."""
     if not _varied(items):
         return None, None, None
@@ -82,4 +84,4 @@ def measure(ratings: Sequence[Ratings], *, sets: bool = False) -> Agreement:
     )
     remark = "Not estimable: only one label was used." * (alpha[0] is None)
     remark = remark or "Too few items or disagreements for an interval." * (alpha[1] is None)
-    return Agreement(len(items), coders, observed, kind, len(full), *kappa, *alpha, remark)  # type: ignore[arg-type]
+    return Agreement(len(items), coders, observed, kind, len(full), *kappa, *alpha, remark)

@@ -53,7 +53,10 @@ def _kinds(view: View, term: str, of: str) -> list[str]:
 
 
 def rename(view: View, name: str, new: str) -> Edit:
-    """A label in the other language stays. The old one becomes an alias, and the IRI never changes."""
+    """A label in the other language stays.
+
+    The old one becomes an alias, and the IRI never changes.
+    """
     term, new = find(view, name), require_word(new)
     other = Known(view.names, view.layers.stated).domain(new)
     if other != term and view.facts.value(other, A):

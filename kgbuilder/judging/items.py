@@ -65,9 +65,10 @@ class Quoter:
         span, word = (quotation.start, quotation.end), sentence[quotation.start : quotation.end]
         key = digest(quotation.sentence, str(quotation.start), quotation.document)
         term = view.names.dependent("occurrence", seed or view.names("word", word), key)
-        place = quotation.document, quotation.unit, quotation.offset if quotation.unit else None
+        offset = quotation.offset if quotation.unit else None
+        name = name_of(view.facts, seed) if seed else word
         item = Item(
-            term, seed, name_of(view.facts, seed) if seed else word, sentence, *span, "", *place
+            term, seed, name, sentence, *span, "", quotation.document, quotation.unit, offset
         )
         if view.facts.value(term, MKG.end) not in ("", number(quotation.end)):
             item = replace(item, term=f"{term[:-1]}-{quotation.end}>")

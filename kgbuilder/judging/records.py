@@ -116,7 +116,9 @@ class Judgement:
             value_of(one(MKG.verdict)) or "metaphorical" * bool(said[MKG.stage]),
             one(MKG.collocation) or item.term * bool(item.collocate),
             {"true": True, "false": False}.get(value_of(one(MKG.collocateIsMetaphorical))),
-            *(said[predicate] for predicate in (MKG.sourceDomain, MKG.targetDomain, MKG.stage)),  # type: ignore[arg-type]
+            said[MKG.sourceDomain],
+            said[MKG.targetDomain],
+            said[MKG.stage],
             note="\n".join(map(value_of, said[MKG.note])),
             fields=own,
             time=value_of(one(PROV.generatedAtTime)),
@@ -139,7 +141,10 @@ def by_item(found: Iterable[Judgement]) -> Iterator[list[Judgement]]:
 
 
 def votes(group: Iterable[tuple[Judgement, Iterable[Value]]]) -> list[frozenset[Value]]:
-    """What each coder said of one item, leaving out the silent. The last adjudication stands alone."""
+    """What each coder said of one item, leaving out the silent.
+
+    The last adjudication stands alone.
+    """
     said: dict[str, frozenset[Value]] = defaultdict(frozenset)
     spoken = [(judgement, own) for judgement, values in group if (own := frozenset(values))]
     if finals := [pair for pair in spoken if pair[0].final]:

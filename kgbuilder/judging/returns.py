@@ -109,7 +109,8 @@ def _opinion(row: Returned) -> Opinion | None:
         }
         cells = cells | taken | {"verdict": cells[f"{SUGGESTED}verdict"]}
     beside = as_boolean(cells.get("collocate_verdict", ""))
-    return Opinion(cells["verdict"], beside, *(cells.get(role) for role in _ANSWERS[2:]), row.own)  # type: ignore[arg-type,misc]
+    source, target, stages, note = map(cells.get, _ANSWERS[2:])
+    return Opinion(cells["verdict"], beside, source, target, stages, note, row.own)
 
 
 def _item(view: View, row: Returned) -> Item:
@@ -178,7 +179,7 @@ def take_back(
     writer = Writer(view, min(named), final=final)
     key = f"answers:{'final:' * final}{writer.name.casefold()}"
     base = Facts(store.base(key) or ())
-    kept, origins, filled = set(base), {}, 0
+    kept, origins, filled = set(base), dict[str, tuple[str, int]](), 0
     for row, item, said, beside in _answers(view, writer, rows):
         filled += 1
         if changed := _changes(said, item.term, base):

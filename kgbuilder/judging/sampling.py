@@ -69,7 +69,8 @@ class Population:
         drawn = self.lots(seed)
         order = np.lexsort((drawn, strata))
         turn = places_in_runs(strata[order])
-        # The first turn's order must not rest on the lots, whose least falls to the largest stratum.
+        # The first turn's order must not rest on the lots, whose least falls to the largest
+        # stratum.
         ranks = np.random.default_rng(seed).permutation(int(strata.max(initial=0)) + 1)
         chosen = order[np.lexsort((ranks[strata[order]], turn))[:size]]
         return chosen[np.argsort(drawn[chosen] % 1_000_003)]

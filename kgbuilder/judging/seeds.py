@@ -25,7 +25,10 @@ class NewSeed:
 
     @classmethod
     def proposed(cls, row: Mapping[Any, Any]) -> "NewSeed":
-        """From a row of `discover`. A listed word has the lexicon's domains, which stay suggestions."""
+        """From a row of `discover`.
+
+        A listed word has the lexicon's domains, which stay suggestions.
+        """
         said = (row.get(name) for name in ("source", "target", "stage") * (not row["listed"]))
         return cls(row["word"], *(value if isinstance(value, str) else None for value in said))
 

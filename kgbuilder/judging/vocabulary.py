@@ -14,7 +14,10 @@ from ontology.exchange.labels import name_of
 from ontology.store.layers import Facts
 from ontology.terms import DOMAIN, MKG, ONTOLEX, OWL, RDFS, SKOS, A, local_name, value_of
 
-JUDGEMENT_COLUMNS = "id word sentence start end collocate document coder coder_type final verdict collocate_is_metaphorical source target stages note fields time".split()
+JUDGEMENT_COLUMNS = (
+    "id word sentence start end collocate document coder coder_type final verdict "
+    "collocate_is_metaphorical source target stages note fields time"
+).split()
 DOMAIN_COLUMNS = "domain chinese role broader seeds judgements".split()
 
 
@@ -82,10 +85,8 @@ class Choices:
 
 @lru_cache(maxsize=1)
 def choices(view: View) -> Choices:
-    return Choices(
-        *(domain_names(view, kind) for kind in (MKG.SourceDomain, MKG.TargetDomain)),
-        fields=own_fields(view),
-    )  # type: ignore[misc]
+    sources, targets = (domain_names(view, kind) for kind in (MKG.SourceDomain, MKG.TargetDomain))
+    return Choices(sources, targets, own_fields(view))
 
 
 def domain_rows(view: View) -> list[list[Any]]:

@@ -1,4 +1,4 @@
-"""The workbook that a coder fills in: the word highlighted, and a drop-down list for each answer."""
+"""The workbook that a coder fills in: the word highlighted, and drop-down lists."""
 
 import io
 from collections.abc import Mapping, Sequence

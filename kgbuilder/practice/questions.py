@@ -68,12 +68,17 @@ def entries(language: str, *, of_love: bool = True) -> dict[str, list[Entry]]:
         if usable and (
             of_love or (row["stage"] == "-" and not _OF_LOVE.search(senses[0].figurative))
         ):
-            found[row["source"]].append(Entry(senses[0], row["source"], *own, literal[key]))
+            found[row["source"]].append(
+                Entry(senses[0], row["source"], own[0], own[1], own[2], literal[key])
+            )
     return {source: own for source, own in sorted(found.items()) if len(own) >= 3}
 
 
 def ask(entry: Entry, form: str, others: list[Entry], lots: Random) -> Question:
-    """`others` are of other sources. Where a sentence is too short to search, it is a gap instead."""
+    """`others` are of other sources.
+
+    Where a sentence is too short to search, it is a gap instead.
+    """
     sentence = entry.before + entry.word + entry.after
     if form == "pair":
         text, right, wrong = "", sentence, [entry.literal]

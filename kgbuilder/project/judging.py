@@ -175,7 +175,8 @@ class JudgingMethods(Base):
         merge_into: str | None = None,
         move_under: str | None = None,
     ) -> "pd.DataFrame":
-        """List the domains; or change one, and give its row, or that of the one it was merged into."""
+        """List the domains; or change one, and give its row, or that of the one it was
+        merged into."""
         from kgbuilder.judging import domains, vocabulary
 
         steps = [

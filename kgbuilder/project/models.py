@@ -29,8 +29,9 @@ class ModelMethods(Base):
     ) -> list[dict[str, Any]]:
         """As `kgbuilder.detect`, with this project's graph, stage scheme, judgements and models."""
         from kgbuilder.detecting import api
+        from kgbuilder.detecting.detector import Options
 
-        options = api.Options(pretokenized, all_words, threshold)
+        options = Options(pretokenized, all_words, threshold)
         return list(api.rows(text, self.finder(model, **llm), options))
 
     def detectors(self) -> list[str]:

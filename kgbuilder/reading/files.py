@@ -45,7 +45,10 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 
 def read_text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a text file, or the paragraphs of a Word document. A missing one fails at once."""
+    """The lines of a text file, or the paragraphs of a Word document.
+
+    A missing one fails at once.
+    """
     if require_file(path).suffix.lower() == ".docx":
         from kgbuilder.reading.markup import docx_paragraphs
 

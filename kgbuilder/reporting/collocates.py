@@ -69,7 +69,8 @@ def metaphorical_collocates(material: Material, detector: Detector) -> Section:
     )
     if len(said) < _ENOUGH:
         section.missing.append(
-            f"People have settled {len(said)} collocates, and {_ENOUGH} are needed. `metaphorkg sample --method collocations` writes a sheet of them."
+            f"People have settled {len(said)} collocates, and {_ENOUGH} are needed. "
+            "`metaphorkg sample --method collocations` writes a sheet of them."
         )
         said, basis = _suggested_collocates(material, detector), MODEL
     if len(said) < _ENOUGH:
@@ -97,9 +98,13 @@ def metaphorical_collocates(material: Material, detector: Detector) -> Section:
     )
     whole = frame.iloc[0]
     section.findings.append(
-        f"By {basis}, {whole['share']:.0%} of {whole['collocations']:,} collocates are metaphorical (95% interval {whole['low']:.0%} to {whole['high']:.0%})."
+        f"By {basis}, {whole['share']:.0%} of {whole['collocations']:,} collocates are "
+        f"metaphorical (95% interval {whole['low']:.0%} to {whole['high']:.0%})."
     )
-    note = "By rank among the seed's collocates, and by the seed's source, with Wilson's 95% intervals. They describe these collocations, which are no random sample of all."
+    note = (
+        "By rank among the seed's collocates, and by the seed's source, with Wilson's 95% "
+        "intervals. They describe these collocations, which are no random sample of all."
+    )
     chart = Chart(
         "bars",
         frame.rename(columns={"group": "name", "share": "value"}).head(20),
@@ -150,7 +155,8 @@ def clusters(material: Material, lookup: Lookup) -> Section:
         }
         if len(labels) < _ENOUGH or not 2 <= len(set(labels.values())) <= len(labels) / 2:
             section.missing.append(
-                f"In {LANGUAGES[language]}, {len(labels)} seeds have three or more uses and one {kind}. At least {_ENOUGH} are needed, "
+                f"In {LANGUAGES[language]}, {len(labels)} seeds have three or more uses and "
+                f"one {kind}. At least {_ENOUGH} are needed, "
                 f"of two or more {kind}s, and twice as many seeds as {kind}s."
             )
         else:
@@ -169,7 +175,9 @@ def _cluster(
         else "match the labels no better than chance"
     )
     section.findings.append(
-        f"In {name}, {found.clusters.max() + 1} clusters of {len(seeds):,} seeds {verdict}: ARI {found.ari:.3f} ({p_value(found.ari_p)}), NMI {found.nmi:.3f} ({p_value(found.nmi_p)})."
+        f"In {name}, {found.clusters.max() + 1} clusters of {len(seeds):,} seeds {verdict}: "
+        f"ARI {found.ari:.3f} ({p_value(found.ari_p)}), NMI {found.nmi:.3f} "
+        f"({p_value(found.nmi_p)})."
     )
     bases = (
         sorted({seed.stage_basis for seed in seeds}) if material.stages else [STATED, "the lexicon"]
@@ -182,8 +190,10 @@ def _cluster(
         .agg(lambda own: ", ".join(own[:8]))
     )
     note = (
-        "k-means on the words around each seed, without its label or its own meaning. The test compares "
-        f"{statistics.PERMUTATIONS} permutations of the labels. Where a label is a suggestion, it may itself have come from such words."
+        "k-means on the words around each seed, without its label or its own meaning. The "
+        "test compares "
+        f"{statistics.PERMUTATIONS} permutations of the labels. Where a label is a "
+        "suggestion, it may itself have come from such words."
     )
     chart = Chart(
         "histogram",
@@ -259,9 +269,14 @@ def threshold(material: Material, lookup: Lookup) -> Section:
     )
     for row in frame[frame["IDF under"].str.startswith("3.00")].to_numpy().tolist():
         section.findings.append(
-            f"In {row[0]}, a threshold of 3.0 drops {row[2]:,} words, {row[3]:.0%} of all tokens, and keeps {row[5]:.0%} of the present collocations."
+            f"In {row[0]}, a threshold of 3.0 drops {row[2]:,} words, {row[3]:.0%} of all "
+            f"tokens, and keeps {row[5]:.0%} of the present collocations."
         )
-    note = "IDF uses the natural logarithm. Stopwords always include function words, numbers and words of another script. Nearest-word pairs are the distinct pairs of a seed and the nearest remaining word on either side."
+    note = (
+        "IDF uses the natural logarithm. Stopwords always include function words, numbers and "
+        "words of another script. Nearest-word pairs are the distinct pairs of a seed and the "
+        "nearest remaining word on either side."
+    )
     section.tables.append(
         Table("stopword-threshold", "The effect of the IDF threshold", COUNTS, frame, note)
     )

@@ -20,12 +20,15 @@ FORMATS: dict[str, dict[str, Any]] = {
 }
 """With the metadata that would differ from run to run."""
 _CHINESE = (
-    "Noto Sans CJK TC", "Noto Sans CJK JP", "Noto Sans TC", "Source Han Sans TC", "Microsoft JhengHei",
-    "Microsoft YaHei", "PingFang TC", "Heiti TC", "Arial Unicode MS", "WenQuanYi Zen Hei",
-    "WenQuanYi Micro Hei", "PMingLiU", "SimSun",
+    "Noto Sans CJK TC", "Noto Sans CJK JP", "Noto Sans TC", "Source Han Sans TC",
+    "Microsoft JhengHei", "Microsoft YaHei", "PingFang TC", "Heiti TC", "Arial Unicode MS",
+    "WenQuanYi Zen Hei", "WenQuanYi Micro Hei", "PMingLiU", "SimSun",
 )  # fmt: skip
 _COLOURS = ("#0072B2", "#E69F00")
-NO_FONT = "This figure holds Chinese, and no Chinese font was found. Install Noto Sans CJK (on Debian, fonts-noto-cjk), and run `report` again."
+NO_FONT = (
+    "This figure holds Chinese, and no Chinese font was found. Install Noto Sans CJK (on Debian, "
+    "fonts-noto-cjk), and run `report` again."
+)
 
 
 @cache
@@ -72,7 +75,7 @@ def _bars(axes: Axes, chart: Chart) -> None:
         ylim=(len(data) - 0.4, -0.6),
         xlim=(0, 1.01) if "low" in data else (0, None),
     )
-    for row, words in data.get("words", {}).items():
+    for row, words in enumerate(data.get("words", ())):
         axes.annotate(
             words,
             (data["value"][row], row),
@@ -149,7 +152,7 @@ def draw(table: Table) -> dict[str, bytes]:
     assert chart
     if not _can_write(table.title + chart.data.to_csv()):
         return {}
-    style = {
+    style: Any = {
         "font.family": _families(),
         "font.size": 9,
         "text.parse_math": False,

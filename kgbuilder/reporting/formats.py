@@ -76,7 +76,9 @@ def table_as_latex(table: Table) -> str:
         "r" if right else "p{0.3\\linewidth}" if wraps else "l"
         for right, wraps in zip(numeric, long, strict=True)
     )
-    header, *body = (" & ".join(map(latex, row)) + r" \\" for row in (table.frame.columns, *rows))
+    header, *body = (
+        " & ".join(map(latex, row)) + r" \\" for row in (list(table.frame.columns), *rows)
+    )
     caption = latex(f"{table.title}. Rests on {table.basis}.")
     return "\n".join(
         [
@@ -92,7 +94,8 @@ def table_as_latex(table: Table) -> str:
 
 def examples_as_latex(examples: Sequence[Example]) -> str:
     lines = (
-        rf"\item[({n})] {latex(e.before)}\textbf{{{latex(e.word)}}}{latex(e.after)} ({latex(e.about)})"
+        rf"\item[({n})] {latex(e.before)}\textbf{{{latex(e.word)}}}{latex(e.after)} "
+        f"({latex(e.about)})"
         for n, e in enumerate(examples, 1)
     )
     return "\n".join([r"\begin{itemize}", *lines, "\\end{itemize}\n"])

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from classifiers.evaluation.comparison import Comparison
@@ -33,7 +34,8 @@ def expression_list(project: Path, progress: Callable[[str], None]) -> Section:
         comparison = Comparison.by_folds(data, 5, "document", 0)
     except MetaphorKGError as error:
         section.missing.append(
-            f"{error.problems[0].cause} At least {_ENOUGH} uses must be judged, some metaphorical and some literal, from five or more documents."
+            f"{error.problems[0].cause} At least {_ENOUGH} uses must be judged, some "
+            "metaphorical and some literal, from five or more documents."
         )
         return section
     for name, recipe in (
@@ -50,7 +52,8 @@ def expression_list(project: Path, progress: Callable[[str], None]) -> Section:
         else "No difference is shown"
     )
     section.findings.append(
-        f"{verdict}: F1 is {full['f1']:.3f} with the list and the graph, and {rows['f1'].iloc[1]:.3f} without ({p_value(full['p'])}), on {data.source}."
+        f"{verdict}: F1 is {full['f1']:.3f} with the list and the graph, and "
+        f"{rows['f1'].iloc[1]:.3f} without ({p_value(full['p'])}), on {data.source}."
     )
     frame = (
         rows[["precision", "recall", "f1", "f1_low", "f1_high", "accuracy"]]
@@ -60,7 +63,11 @@ def expression_list(project: Path, progress: Callable[[str], None]) -> Section:
         )
         .reset_index()
     )
-    note = "Logistic regression on the same five folds, grouped by document; bootstrap 95% intervals, and a paired randomisation test. `metaphorkg evaluate --model bert` or `--model llm` makes the same comparison."
+    note = (
+        "Logistic regression on the same five folds, grouped by document; bootstrap 95% "
+        "intervals, and a paired randomisation test. `metaphorkg evaluate --model bert` or "
+        "`--model llm` makes the same comparison."
+    )
     chart = Chart(
         "bars", frame.rename(columns={"model": "name", "F1": "value"}), "F1 of the metaphor class"
     )
@@ -86,7 +93,8 @@ def mappings(material: Material) -> Section:
         if (total := round(table.to_numpy().sum())) >= _ENOUGH and min(table.shape) >= 2:
             break
         section.missing += [
-            f"People have given a source and a {kind} to {total} metaphorical uses. {_ENOUGH} are needed, of two or more of each."
+            f"People have given a source and a {kind} to {total} metaphorical uses. {_ENOUGH} "
+            "are needed, of two or more of each."
         ] * (basis == PEOPLE)
     else:
         return section
@@ -101,22 +109,28 @@ def mappings(material: Material) -> Section:
     found = statistics.association(table.to_numpy())
     residuals = pd.DataFrame(found.residuals, table.index, table.columns)
     section.findings.append(
-        f"Over {total:,} metaphorical uses, by {basis}, Cramér's V is {found.v:.2f} (χ² = {found.chi2:.1f}, df = {found.freedom}, {p_value(found.p)})."
+        f"Over {total:,} metaphorical uses, by {basis}, Cramér's V is {found.v:.2f} (χ² = "
+        f"{found.chi2:.1f}, df = {found.freedom}, {p_value(found.p)})."
     )
-    strong = residuals.where(table >= 3).stack().nlargest(4)
-    if drawn := [
-        f"{pair[0]} with {pair[1]} ({value:+.1f})" for pair, value in strong.items() if value > 1.96
-    ]:  # type: ignore[index]
+    cells = ((float(value), a, b) for (a, b), value in np.ndenumerate(found.residuals))
+    strong = sorted(
+        (c for c in cells if c[0] > 1.96 and table.to_numpy()[c[1:]] >= 3), reverse=True
+    )
+    if drawn := [f"{table.index[a]} with {table.columns[b]} ({z:+.1f})" for z, a, b in strong[:4]]:
         section.findings.append(f"The largest residuals are those of {listed(drawn)}.")
     if found.sparse > 0.2:
         section.missing.append(
-            f"{found.sparse:.0%} of the cells expect fewer than five uses, so p is unreliable and V is inflated. Judge more, or merge domains."
+            f"{found.sparse:.0%} of the cells expect fewer than five uses, so p is unreliable "
+            "and V is inflated. Judge more, or merge domains."
         )
     note = (
         "A use with several values is shared among its cells."
         + " A transition counts at the stage that it leads to." * bool(material.stages)
     )
-    note += " Uses of one word are not independent, and these were not drawn in proportion to the corpus."
+    note += (
+        " Uses of one word are not independent, and these were not drawn in proportion to the "
+        "corpus."
+    )
     counts, shown = (
         table.round(1).rename_axis("source").reset_index(),
         residuals.iloc[:_CHARTED, :12],
@@ -152,20 +166,27 @@ def agreement(material: Material) -> Section:
             else f"{first['kappa_kind']}'s kappa is {first['kappa']:.2f}."
         )
         section.findings.append(
-            f"On the {first['layer']} of {first['n']:,} items, {first['coders']} coders agreed in {first['observed']:.0%}. {kappa}"
+            f"On the {first['layer']} of {first['n']:,} items, {first['coders']} coders "
+            f"agreed in {first['observed']:.0%}. {kappa}"
         )
-        note = "Before adjudication. Kappa needs identical sets, and alpha gives partial credit by the MASI distance. Intervals are 95%, by the jackknife; a blank one could not be estimated."
+        note = (
+            "Before adjudication. Kappa needs identical sets, and alpha gives partial credit by "
+            "the MASI distance. Intervals are 95%, by the jackknife; a blank one could not be "
+            "estimated."
+        )
         shown = frame.drop(columns=["remark", "kappa_n"]).rename(
             columns=lambda name: name.replace("_", " ")
         )
         section.tables.append(Table("agreement", "Agreement between coders", PEOPLE, shown, note))
         if waiting := int(frame["to_settle"].sum()):
             section.missing.append(
-                f"Disagreements that nobody has settled: {waiting:,}. A tie counts nowhere else in this report. See `metaphorkg agreement --sheet`."
+                f"Disagreements that nobody has settled: {waiting:,}. A tie counts nowhere "
+                "else in this report. See `metaphorkg agreement --sheet`."
             )
     else:
         section.missing.append(
-            "No item has been judged by two people. Give both the same sheet from `metaphorkg sample`."
+            "No item has been judged by two people. Give both the same sheet from "
+            "`metaphorkg sample`."
         )
     counts = Counter(
         (j.coder, "model" if j.by_model else "adjudicator" if j.final else "person")

@@ -9,7 +9,10 @@ from kgbuilder.reporting.parts import Section, listed
 from ontology.terms import MKG, value_of
 
 _SEGMENTED = {
-    "zh": "Chinese was segmented with rjieba {rjieba} on a Simplified copy made by OpenCC {opencc}, unless it came segmented",
+    "zh": (
+        "Chinese was segmented with rjieba {rjieba} on a Simplified copy made by OpenCC "
+        "{opencc}, unless it came segmented"
+    ),
     "en": "English was lemmatised with LemmInflect {lemminflect}",
 }
 _SCHEMES = {"levinger": "Levinger's (1980) five stages", "knapp": "Knapp's ten stages"}
@@ -48,19 +51,28 @@ def methods(material: Material, lookup: Lookup) -> Section:
         else f"{counting.min_count} times"
     )
     sentences = [
-        f"We analysed {listed(sizes)} with MetaphorKG {versions['metaphorkg']}, after removing quoted replies, signatures and duplicates.",
+        f"We analysed {listed(sizes)} with MetaphorKG {versions['metaphorkg']}, after "
+        "removing quoted replies, signatures and duplicates.",
         f"{'; '.join(_SEGMENTED[own].format(**versions) for own in parts)}.",
         f"The {len(material.seeds):,} seeds were kept whole.",
-        f"Collocates were counted {window}, had to occur at least {least}, and were ranked by logDice"
-        + (f"; the best {counting.top} of each seed were kept." if counting.top else "."),
+        f"Collocates were counted {window}, had to occur at least {least}, and were ranked by "
+        "logDice" + (f"; the best {counting.top} of each seed were kept." if counting.top else "."),
         "No stopwords were removed."
         if counting.keep_stopwords
-        else f"Function words{f', {len(lookup.stopwords):,} listed words' * bool(lookup.stopwords)} and words with an IDF (natural logarithm) under {listed(thresholds)} were left out.",
-        f"Uses were placed on {_SCHEMES.get(scheme.name, f'a scheme of {len(scheme.stages)} stages')}."
+        else (
+            "Function "
+            f"words{f', {len(lookup.stopwords):,} listed words' * bool(lookup.stopwords)} and "
+            f"words with an IDF (natural logarithm) under {listed(thresholds)} were left out."
+        ),
+        "Uses were placed on "
+        f"{_SCHEMES.get(scheme.name, f'a scheme of {len(scheme.stages)} stages')}."
         * bool(scheme.stages),
         _coding(material),
-        "Suggestions come from MetaphorKG's model-labelled lexicon and its `fast` detector, and are marked as such.",
-        f"Statistics were computed with SciPy {versions['scipy']}, scikit-learn {versions['scikit-learn']} and NLTK {versions['nltk']}, with a random seed of 0, on the project as it stood after change {material.view.revision.change}.",
+        "Suggestions come from MetaphorKG's model-labelled lexicon and its `fast` detector, "
+        "and are marked as such.",
+        f"Statistics were computed with SciPy {versions['scipy']}, scikit-learn "
+        f"{versions['scikit-learn']} and NLTK {versions['nltk']}, with a random seed of 0, on "
+        f"the project as it stood after change {material.view.revision.change}.",
     ]
     return Section("Methods", [" ".join(filter(None, sentences))])
 

@@ -13,7 +13,10 @@ COUNTS = "raw counts, literal uses included"
 
 @dataclass(frozen=True)
 class Chart:
-    """How a table is drawn. `bars` has a `value`, perhaps with an interval; `grid` is a heat map."""
+    """How a table is drawn.
+
+    `bars` has a `value`, perhaps with an interval; `grid` is a heat map.
+    """
 
     kind: Literal["bars", "grid", "histogram"]
     data: pd.DataFrame

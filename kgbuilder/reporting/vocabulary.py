@@ -38,11 +38,15 @@ def corpus(material: Material) -> Section:
             "their uses",
         ],
     )
-    said = f"The corpus has {frame['words'].sum():,} words in {frame['documents'].sum():,} documents. It uses {len(material.attested):,} of the {len(material.seeds):,} seeds."
+    said = (
+        f"The corpus has {frame['words'].sum():,} words in {frame['documents'].sum():,} "
+        f"documents. It uses {len(material.attested):,} of the {len(material.seeds):,} seeds."
+    )
     section = Section("The corpus", [said], [Table("corpus", "The corpus", COUNTS, frame)])
     if uncounted := [seed.word for seed in material.seeds.values() if not seed.language]:
         section.missing.append(
-            f"Seeds that were added since the last build are not counted ({len(uncounted):,}). Build again."
+            "Seeds that were added since the last build are not counted "
+            f"({len(uncounted):,}). Build again."
         )
     return section
 
@@ -111,7 +115,10 @@ def supply(material: Material) -> Section:
             for row in own.head(3).itertuples()
         ]
         section.findings.append(f"In {language}, the most tokens come from {listed(most)}.")
-    note = "A seed with several sources counts under each. The estimate of metaphorical tokens is a model's, from up to 30 uses of each seed."
+    note = (
+        "A seed with several sources counts under each. The estimate of metaphorical tokens is a "
+        "model's, from up to 30 uses of each seed."
+    )
     section.tables.append(
         Table("rq1-sources", "Vocabulary by source domain", COUNTS, frame, note, _bars(frame))
     )
@@ -123,7 +130,11 @@ def supply(material: Material) -> Section:
         bases = pd.Series(
             [seed.stage_basis for seed in material.attested if seed.stages]
         ).value_counts()
-        note = f"A seed's stage rests on {listed([f'{basis} for {count:,}' for basis, count in bases.items()])}. A transition counts at the stage that it leads to."
+        note = (
+            "A seed's stage rests on "
+            f"{listed([f'{basis} for {count:,}' for basis, count in bases.items()])}. A "
+            "transition counts at the stage that it leads to."
+        )
         section.tables.append(
             Table(
                 "rq1-stages",
@@ -162,15 +173,22 @@ def _rates(material: Material, section: Section) -> None:
     )
     if "all" not in set(frame["source"]):
         section.missing.append(
-            f"How many tokens are metaphorical is only a model's estimate here. People have settled {len(material.drawn)} uses of a random sample, "
-            f"and {_ENOUGH} are needed: draw one with `metaphorkg sample`. Other judgements would bias the rate."
+            "How many tokens are metaphorical is only a model's estimate here. People have "
+            f"settled {len(material.drawn)} uses of a random sample, "
+            f"and {_ENOUGH} are needed: draw one with `metaphorkg sample`. Other judgements "
+            "would bias the rate."
         )
         return
     whole = frame.iloc[0]
     section.findings.append(
-        f"By a random sample of {whole['judged']:,} judged uses, {whole['share']:.0%} of the seeds' tokens are metaphorical (95% interval {whole['low']:.0%} to {whole['high']:.0%})."
+        f"By a random sample of {whole['judged']:,} judged uses, {whole['share']:.0%} of the "
+        f"seeds' tokens are metaphorical (95% interval {whole['low']:.0%} to "
+        f"{whole['high']:.0%})."
     )
-    note = "Random samples only, weighted by their strata, with Wilson's 95% intervals. Doubtful uses and unsettled ties are left out; off-topic ones count as not metaphorical."
+    note = (
+        "Random samples only, weighted by their strata, with Wilson's 95% intervals. Doubtful "
+        "uses and unsettled ties are left out; off-topic ones count as not metaphorical."
+    )
     chart = Chart(
         "bars",
         frame.rename(columns={"source": "name", "share": "value"}).head(_CHARTED),
@@ -203,7 +221,8 @@ def comparison(material: Material, column: str | None) -> Section:
     )
     if len(names) < 2 or not counts.any():
         section.missing.append(
-            "There is nothing to compare. Give the corpus a column with a few values, such as a board or a year, and name it with --by."
+            "There is nothing to compare. Give the corpus a column with a few values, such "
+            "as a board or a year, and name it with --by."
         )
         return section
     uses, sizes = (
@@ -240,7 +259,10 @@ def comparison(material: Material, column: str | None) -> Section:
         if differing
         else "No domain's rate differs by more than chance would give."
     )
-    note = "G² tests each row against equal rates, with Benjamini and Hochberg's correction. It treats tokens as independent, so one long text can make a difference."
+    note = (
+        "G² tests each row against equal rates, with Benjamini and Hochberg's correction. It "
+        "treats tokens as independent, so one long text can make a difference."
+    )
     chart = Chart("grid", rates.head(_CHARTED), "Tokens per 1,000 words")
     section.tables.append(
         Table(

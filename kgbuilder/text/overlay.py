@@ -66,7 +66,7 @@ def recut(
     given: Mask | None = None,
     folded: str | None = None,
 ) -> tuple[Ints, dict[int, str]]:
-    """Where the tokens of a Chinese text start once the words are laid over it, and `_keep_whole`'s keys.
+    """Where a Chinese text's tokens start once the words are laid over it, and their odd keys.
 
     `given` marks the characters whose segmentation came with the file.
     """

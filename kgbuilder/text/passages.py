@@ -1,4 +1,7 @@
-"""A text in passages of about a sentence. Forum lines are mostly clauses, so short ones are joined."""
+"""A text in passages of about a sentence.
+
+Forum lines are mostly clauses, so short ones are joined.
+"""
 
 import re
 from collections.abc import Iterator

@@ -25,7 +25,8 @@ def _gathered(predicate: str, coder: str) -> list[Rule]:
         FILTER {coder} {{ ?coder a mkg:Model }}
         FILTER NOT EXISTS {{ ?j mkg:verdict ?verdict FILTER (?verdict != "metaphorical") }}
         FILTER NOT EXISTS {{ ?j mkg:about ?item . ?last mkg:about ?item ; mkg:final true .
-            {{ ?last mkg:stage [] }} UNION {{ ?last mkg:verdict ?said FILTER (?said != "metaphorical") }}
+            {{ ?last mkg:stage [] }}
+            UNION {{ ?last mkg:verdict ?said FILTER (?said != "metaphorical") }}
             FILTER NOT EXISTS {{ ?j mkg:final true }} }}"""
     return [
         Rule(predicate, f"?j mkg:about ?s . {judged}"),

@@ -76,7 +76,9 @@ class Encoder(nn.Module):
         return logits
 
     def adapter(self) -> dict[str, Array]:
-        learned = [(name, value) for name, value in self.named_parameters() if value.requires_grad]
+        learned: list[tuple[str, Tensor]] = [
+            pair for pair in self.named_parameters() if pair[1].requires_grad
+        ]
         learned += [(name, value) for name, value in self.named_buffers() if "peaks" in name]
         embeddings = self.embeddings.word_embeddings.weight.cpu().numpy()
         own = {name: value.detach().cpu().numpy().astype(np.float16) for name, value in learned}

@@ -50,7 +50,8 @@ class Recurrent(nn.Module):
         self.vocabulary = vocabulary
 
     def _nearness(self, meanings: Tensor, hints: Tensor) -> Tensor:
-        """How near the other words lie to a word, and to its source domain: signs of literal use."""
+        """How near the other words lie to a word, and to its source domain: signs of
+        literal use."""
         vectors, sources = meanings[..., :-1], hints[..., HINT_SOURCE]
         alike = vectors @ vectors.transpose(1, 2)
         others = (alike < 0.999).float()
@@ -88,7 +89,7 @@ class Recurrent(nn.Module):
         context = (queries @ keys.transpose(1, 2) / _KEY**0.5 + mask[:, None]).softmax(-1) @ values
         here, alone = self.here(torch.cat([states, context], -1)), self.alone(x)
         logits: Tensor = self.out(torch.cat([F.relu(here + alone), here * alone.tanh()], -1))
-        return logits + 3 * self.direct(hints)
+        return torch.add(logits, self.direct(hints), alpha=3)
 
 
 def export(network: Recurrent, path: Path, about: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboards.common import explained, plain, project, working
+from dashboards.common import doing, explained, plain, project, working
 from dashboards.widgets import draw, stage_names
 from kgbuilder.building.report import counted
 from kgbuilder.judging.queue import Offer, sampled
@@ -117,7 +117,8 @@ def show(coder: str) -> None:
         desk.refill()
         offers = desk.offers
         progress.caption(
-            f"You have judged {counted(len(own.view().judged_by(coder)), 'item')}, {desk.done:,} of them in this sitting."
+            f"You have judged {counted(len(own.view().judged_by(coder)), 'item')}, "
+            f"{desk.done:,} of them in this sitting."
         )
     else:
         offers, total = sampled(own.view(), coder, desk.skipped)
@@ -132,7 +133,7 @@ def show(coder: str) -> None:
         st.success("Nothing is left in the queue. Add seeds or text on the Project page.")
     else:
         size = st.number_input("Uses to draw, as many of each seed", 10, 5000, 100, 10, width=260)
-        st.button("Draw a sample", type="primary", on_click=lambda: own.sample(size=total + size))
+        st.button("Draw a sample", type="primary", on_click=doing(own.sample, size=total + size))
 
 
 def _one(offer: Offer) -> None:

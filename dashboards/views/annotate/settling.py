@@ -31,7 +31,8 @@ def show(_: str) -> None:
     table = st.session_state["agreement"].drop(columns="to_settle")
     if not table["n"].any():
         st.info(
-            "No item has been judged by two people yet. Let a second coder judge the same random sample, here or in a sheet from the Project page."
+            "No item has been judged by two people yet. Let a second coder judge the same "
+            "random sample, here or in a sheet from the Project page."
         )
         return
     rows = [
@@ -52,7 +53,8 @@ def show(_: str) -> None:
     download("agreement", lambda: table)
     st.subheader(f"To settle: {len(disputes):,}", anchor=False)
     st.caption(
-        "Your choice overrules the coders. Their own judgements, and the figures above, stay as they are."
+        "Your choice overrules the coders. Their own judgements, and the figures above, stay "
+        "as they are."
     )
     decisions = [
         (

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from dashboards.common import explained, plain, project, working
+from dashboards.common import doing, explained, plain, project, working
 from dashboards.views.annotate import desk
 from dashboards.widgets import Pick, draw
 from kgbuilder.judging.items import item_id
 from kgbuilder.judging.seeds import NewSeed, metaphorical_collocates, not_yet_seeds
 
 _ROWS = 12
-_ANSWERS = {
+_ANSWERS: dict[str, Pick] = {
     "Literal": {"verdict": "literal"},
     "Seed only": {"verdict": "metaphorical", "collocate_is_metaphorical": False},
     "Both": {"verdict": "metaphorical", "collocate_is_metaphorical": True},
@@ -35,8 +35,7 @@ def collocations(_: str) -> None:
     if waiting := not_yet_seeds(view, metaphorical_collocates(view)):
         st.button(
             plain(f"Make seeds of {', '.join(waiting[:8])}" + "…" * (len(waiting) > 8)),
-            on_click=own.add_seeds,
-            args=(waiting,),
+            on_click=doing(own.add_seeds, waiting),
         )
 
 

@@ -10,7 +10,8 @@ def show() -> None:
         heading(
             "Start a project",
             plain(
-                f"Upload a corpus, and if you have one a sheet of seed metaphors. Everything stays on this computer, in {own.path}"
+                "Upload a corpus, and if you have one a sheet of seed metaphors. Everything "
+                f"stays on this computer, in {own.path}"
             ),
         )
         building.show()

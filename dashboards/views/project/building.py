@@ -55,7 +55,7 @@ def _corpus() -> tuple[list[Any], dict[str, Any]]:
         st.dataframe(
             table,
             hide_index=True,
-            column_order=sorted(table, key=lambda name: ("(" in name, name != "text")),
+            column_order=sorted(table.columns, key=lambda name: ("(" in name, name != "text")),
         )
 
     _preview(files[0], shown)
@@ -114,7 +114,8 @@ def show() -> None:
         example = not own.exists and st.button("Or try the bundled example")
         if own.exists:
             st.caption(
-                "Adds what you upload, takes up new seeds and changed files, and leaves every judgement alone."
+                "Adds what you upload, takes up new seeds and changed files, and leaves "
+                "every judgement alone."
             )
     if example:
         _built(own.demo)

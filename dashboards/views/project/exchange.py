@@ -53,7 +53,8 @@ def export() -> None:
             "Export", f"{own.path.name}.{suffix}", lambda path: own.export(path, compact=compact)
         )
         st.caption(
-            "Edit an OWL or Turtle file in Protégé and import it again: only your changes are applied."
+            "Edit an OWL or Turtle file in Protégé and import it again: only your changes "
+            "are applied."
         )
     with right:
         st.subheader("A sheet for a coder", anchor=False)
@@ -106,7 +107,8 @@ def take_in() -> None:
 def report() -> None:
     own = project()
     st.write(
-        "One page that answers the research questions, with its tables for Excel and LaTeX and its figures for print."
+        "One page that answers the research questions, with its tables for Excel and LaTeX "
+        "and its figures for print."
     )
     by = st.selectbox(
         "Compare across",

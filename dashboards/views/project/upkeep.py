@@ -41,7 +41,8 @@ def history() -> None:
         if "undo" in asked:
             with working("Undoing"):
                 st.success(
-                    f"Reversed change {own.undo(asked['undo'])}. To redo it, undo the newest change."
+                    f"Reversed change {own.undo(asked['undo'])}. To redo it, undo the newest "
+                    "change."
                 )
     if "show" in asked:
         lines = [
