@@ -1,6 +1,5 @@
 """Active learning: which unlabelled uses would teach a recogniser the most."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,15 +15,18 @@ from classifiers.vectors import Array
 FEATURES = ("words", "combinations", "vectors", "abstractness")
 _TRUST = 100
 """Judgements at which the learner and the prior count alike."""
-_REPEAT = 0.04
-"""Added to a use's distance from the boundary for each use of its word already in the batch."""
+_COMMON, _SEEN = 0.5, 0.7
+"""How much a word's unjudged uses, and its judged ones, count in choosing it."""
 
 
 class Learner:
     """Holds labelled and unlabelled uses alike. `prior`: a shipped detector's log odds for each."""
 
     def __init__(self, uses: Uses, resources: Resources, prior: Array | None = None) -> None:
-        self._keys, self._prior = [use.key for use in uses], prior
+        self._words, self._prior = (
+            np.unique([use.key for use in uses], return_inverse=True)[1],
+            prior,
+        )
         matrix = sparse.csr_array(
             FeatureSets(resources, FEATURES).for_linear_models().fit_transform(uses)
         )
@@ -32,7 +34,7 @@ class Learner:
 
     def chances(self, rows: Sequence[int], y: Sequence[int]) -> Array:
         """That each use is metaphorical, after learning from these."""
-        prior = np.zeros(len(self._keys)) if self._prior is None else self._prior
+        prior = np.zeros(len(self._words)) if self._prior is None else self._prior
         if len(set(y)) < 2:
             return np.asarray(expit(prior))
         model = LogisticRegression(C=1, max_iter=300, tol=1e-3).fit(self._matrix[list(rows)], y)
@@ -41,11 +43,14 @@ class Learner:
             expit(share * model.decision_function(self._matrix) + (1 - share) * prior)
         )
 
-    def pick(self, chances: Array, open_rows: Array, size: int) -> list[int]:
-        """The least certain, but not many uses of one word."""
-        order = open_rows[np.argsort(np.abs(chances[open_rows] - 0.5), kind="stable")][: 50 * size]
-        seen, costs = Counter[str](), []
-        for row in order.tolist():
-            costs.append(abs(chances[row] - 0.5) + _REPEAT * seen[self._keys[row]])
-            seen[self._keys[row]] += 1
-        return list(order[np.argsort(costs, kind="stable")[:size]].tolist())
+    def pick(self, chances: Array, judged: Sequence[int], open_rows: Array, size: int) -> list[int]:
+        """The least certain uses of the words that are common, and have been judged least."""
+        words = self._words[open_rows]
+        seen = np.bincount(self._words[list(judged)], minlength=self._words.max() + 1)
+        worth = chances[open_rows] * (1 - chances[open_rows]) * np.bincount(words)[words] ** _COMMON
+        picked = []
+        for _ in range(min(size, len(open_rows))):
+            best = int((worth / (1 + seen[words]) ** _SEEN).argmax())
+            picked.append(int(open_rows[best]))
+            seen[words[best]], worth[best] = seen[words[best]] + 1, -1
+        return picked

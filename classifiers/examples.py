@@ -36,6 +36,14 @@ class Use:
         return "" if self.at is None else self.sentence.words[self.at]
 
     @property
+    def start(self) -> int:
+        """The word's offset in the sentence's text."""
+        end = 0
+        for word in self.sentence.words[: (self.at or 0) + 1]:
+            end = self.sentence.text.find(word, end) + len(word)
+        return max(end - len(self.word), 0)
+
+    @property
     def key(self) -> str:
         return "" if self.at is None else self.sentence.keys[self.at]
 

@@ -66,7 +66,8 @@ class View:
     def judged_by(self, coder: str) -> set[str]:
         """The terms of their items. It reads no judgement, and so is quick after each change."""
         stated, term = self.layers.stated, self.names("coder", coder.casefold())
-        return {stated.value(own, MKG.about) for own in stated.subjects(MKG.coder, term)}
+        said = (own for own in stated.subjects(MKG.coder, term) if stated.value(own, MKG.verdict))
+        return {stated.value(own, MKG.about) for own in said}
 
     @cached_property
     def stated_uses(self) -> list[Item]:

@@ -157,6 +157,7 @@ def test_two_tabs_and_a_command_lose_nothing_and_a_tab_undoes_only_its_own(brows
         visiting(browser, f"{study.url}/annotate?coder=A") as first,
         visiting(browser, f"{study.url}/annotate?coder=B") as second,
     ):
+        first.locator(".focus").wait_for()
         for number in range(2):
             judge(first, "m")
             judge(second, "l")
@@ -237,3 +238,14 @@ def test_users_text_stays_text_and_no_scheme_shows_no_stages(browser, tmp_path):
             expect(page.locator("h3")).to_have_text(re.compile(r"^<.?i>war<.?i> \*\*x\*\*$"))
             expect(page.locator(".use")).to_contain_text(MARKUP)
             expect(page.get_by_test_id("stMain").locator("i, script, img")).to_have_count(0)
+
+
+def test_a_second_tab_does_not_overwrite_what_the_coder_has_judged(browser, study):
+    with visiting(browser, f"{study.url}/annotate?coder=D") as page:
+        page.locator(".focus").wait_for()
+        settled(page)
+        shown = study.offers(size=15)[0].item
+        expect(page.locator(".focus")).to_have_text(shown.sentence)
+        study.judge_all([{"id": shown, "verdict": "doubtful"}], coder="D")
+        judge(page, "m")
+        assert study.judgements("D")["verdict"].tolist() == ["doubtful"]

@@ -52,12 +52,13 @@ def test_there_is_no_stage_and_no_love_outside_a_relationship():
         ("We slowly drifted apart after the wedding.", "drifted apart"),
         ("I asked her out and she turned me down.", "turned me down"),
         ("On their first date he swept Mary off her feet.", "swept Mary off her feet"),
+        ("Our marriage crumbled apart.", "crumbled apart"),
         ("分手以後兩個人還是藕斷絲連", "藕斷絲連"),
         ("我老公去年出了軌", "出了軌"),
     ],
 )
 def test_an_expression_is_one_span(text, span):
-    assert span in found(text)
+    assert [word for word in found(text) if word in span] == [span]
 
 
 def test_it_finds_what_the_lexicon_lacks():

@@ -142,10 +142,7 @@ def test_changes_can_be_undone_in_any_order(built, tmp_path_factory, steps, lots
         project.judge(**span, coder=coder, retract=not stage, stages=stage)
     changes = project.history()["change"].tolist()[:-start]
     for change in lots.sample(changes, len(changes)):
-        try:
-            project.undo(change)
-        except MetaphorKGError as error:
-            assert "reverse" in str(error)
+        project.undo(change)
         assert all(
             j.coder in "AB" and j.item.sentence and j.time for j in project.view().judgements
         )
@@ -196,3 +193,25 @@ def test_a_sheet_may_go_on_naming_a_domain_that_was_merged_away(project):
     query = "SELECT ?w { [] a mkg:SeedMetaphor ; mkg:form ?w ; mkg:sourceDomain domain:WAR }"
     assert column(project, query) == {"冷戰", "出軌", "火車"} and not errors(project)
     assert "TRAIN" not in set(project.domains()["domain"])
+
+
+def test_undoing_later_changes_in_any_order_gives_back_the_first(project):
+    project.judge(**BURDEN, coder="A", verdict="metaphorical", source="food")
+    before = project.judgements()
+    project.domains("food", merge_into="plant")
+    project.judge(**BURDEN, coder="A", verdict="literal", source=["plant", "game"], note="a")
+    project.domains("plant", merge_into="animal")
+    project.judge(**BURDEN, coder="A", verdict="doubtful")
+    for change in (3, 4, 5, 6):
+        project.undo(change)
+    assert project.judgements().equals(before)
+    project.undo(10)  # a redo
+    assert project.judgements()["verdict"].tolist() == ["doubtful"]
+
+
+def test_an_adjudicator_may_settle_a_domain_alone(project):
+    for coder, source in (("A", "food"), ("B", "game")):
+        project.judge(**BURDEN, coder=coder, verdict="metaphorical", source=source)
+    assert project.material().uses[0].sources == ["(none)"]
+    project.judge(**BURDEN, coder="C", source="game", final=True)
+    assert project.material().uses[0].sources == ["GAME"]

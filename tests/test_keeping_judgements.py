@@ -132,13 +132,12 @@ def test_sheets_are_read_again_under_a_new_scheme(tmp_path):
 def test_undoing_an_early_change_leaves_what_later_ones_said(project):
     for stage in ("Continuation", "Ending", "Building"):
         project.import_file(write(project.path / "a.csv", SHEET.replace("Continuation", stage)))
-    with pytest.raises(MetaphorKGError, match="later ones replaced or need it"):
-        project.undo(3)
+    project.undo(3)
     project.undo(1)
     assert column(project, STAGES) == {"Building"}
     assert "spark" not in column(project, "SELECT ?w { [] mkg:form ?w ; mkg:origin [] }")
     assert not (project.check()["level"] == "error").any()
-    assert [project.undo(), project.undo()] == [4, 3]
+    assert project.undo() == 4
     assert column(project, STAGES) == {"Continuation"}
 
 

@@ -50,8 +50,10 @@ def test_rates_weigh_the_strata_and_leave_out_the_queue(tmp_path):
         for word, verdict in (("冷戰", "metaphorical"), ("出軌", "literal")):
             project.judge(drawn["id"][drawn["word"] == word], coder="A", verdict=verdict)
         project.judge(project.sample(method="queue", size=30)["id"], coder="A", verdict="literal")
+        more = project.sample(size=15, words="出軌", seed=1)
+        project.judge(more["id"], coder="A", verdict="literal")
         verdicts, weights = zip(*((s.verdict, w) for s, w in project.material().drawn), strict=True)
-    assert len(verdicts) == 20
+    assert len(verdicts) == len({*drawn["id"], *more["id"]})
     assert np.average(np.array(verdicts) == "metaphorical", weights=weights) == pytest.approx(0.9)
 
 
@@ -173,3 +175,41 @@ def test_an_older_sheets_cut_sentence_is_the_same_item(project, tmp_path):
     project.build(seeds=write(tmp_path / "A.csv", older))
     project.judge(project.sample(words="重擔")["id"], coder="B", verdict="literal")
     assert project.agreement()["n"][0] == 1 and len(project.judgements("A")) == 2
+
+
+def test_a_later_sheet_erases_nothing_and_an_undone_one_can_come_back(project, tmp_path):
+    (first,) = project.sample(small := tmp_path / "a.xlsx", size=1)["id"]
+    project.sample(large := tmp_path / "b.xlsx", size=4)
+    fill(small, lambda _: {"verdict": "metaphorical", "source": "food", "note": "kept"})
+    fill(large, lambda _: {"verdict": "metaphorical"})
+
+    def kept():
+        return project.judgements().set_index("id").loc[first, ["source", "note"]].tolist()
+
+    change = project.import_file(small, coder="B").change
+    project.import_file(large, coder="B")
+    assert kept() == ["FOOD", "kept"]
+    project.undo(change)
+    project.import_file(small, coder="B")
+    assert kept() == ["FOOD", "kept"]
+    project.judge(first, coder="B", source="magic")
+    project.domains("food", merge_into="plant")
+    project.domains("magic", rename="magic/spells")
+    project.import_file(fill(small, lambda _: {"note": "-"}), coder="B")
+    assert kept() == ["magic/spells", ""]
+    assert not project.judge(first, coder="B", source="magic/spells")
+
+
+def test_added_columns_are_the_coders_own_and_judge_nothing(project, tmp_path):
+    project.sample(sheet := tmp_path / "a.xlsx", size=4)
+    book = openpyxl.load_workbook(fill(sheet, lambda row: {"verdict": "l" * (row["no."] == 1)}))
+    for name in ("comment", "context", "document"):
+        at = book.active.max_column + 1
+        for row, value in enumerate([name, *"1111"], 1):
+            book.active.cell(row, at, value)
+    book.save(sheet)
+    assert "1 of 4 rows" in project.import_file(sheet, coder="B").notes[0]
+    assert project.judgements()["fields"][0] == dict.fromkeys(
+        ("comment", "context", "document"), "1"
+    )
+    assert len(project.view().judged_by("B")) == len(project.material().by_people) == 1

@@ -126,17 +126,18 @@ class Glossary:
 
     def _literal_row(self, key: str) -> Array:
         if (row := self._rows.get(f"={key}")) is None:
-            row = self._rows[f"={key}"] = np.zeros(HINTS, np.float32)
+            row = np.zeros(HINTS, np.float32)
             for domain in self.literal[key]:
                 if (top := self.top(domain)) is not None:
                     row[HINT_LITERAL.start + top] = 1
                 else:
                     row[_FLAG["love" if self.is_love(domain) else "topic"]] = 1
+            self._rows[f"={key}"] = row  # only once it is whole, as threads share these
         return row
 
     def _entry_row(self, key: str) -> Array:
         if (row := self._rows.get(key)) is None:
-            row = self._rows[key] = np.zeros(HINTS, np.float32)
+            row = np.zeros(HINTS, np.float32)
             row[_FLAG["listed"]] = 1
             for sense in (senses := self.senses[key]):
                 row[[_FLAG[kind] for kind in sense.kinds if kind in ("idiom", "slang")]] = 1
@@ -146,6 +147,7 @@ class Glossary:
                     row[HINT_STAGE.start + STAGES.index(end)] += 1 / max(len(ends), 1) / len(senses)
                 if (top := self.top(sense.source)) is not None:
                     row[HINT_SOURCE.start + top] += 1 / len(senses)
+            self._rows[key] = row
         return row
 
     @cached_property

@@ -48,9 +48,7 @@ def _text() -> str:
     remember(text=text if text != default and len(text) <= _IN_ADDRESS else "")
     if upload := st.file_uploader("Or a file", ["txt", "md", "docx"]):
         with TemporaryDirectory() as folder:
-            return "\n".join(
-                read_text_lines(keep(Path(folder), upload.name, upload.getvalue(), replace=True))
-            )
+            return "\n".join(read_text_lines(keep(Path(folder), upload.name, upload.getvalue())))
     return str(text)
 
 
@@ -75,7 +73,7 @@ def show() -> None:
     if st.session_state.get("asked") != asked:
         with working("Reading"):
             st.session_state["rows"] = (own.detect if own.exists else detect)(text, model=model)
-        st.session_state["asked"], st.session_state["metaphor"] = asked, None
+        st.session_state["asked"], st.session_state["card"] = asked, None
     rows = st.session_state["rows"]
     found = [metaphor for row in rows for metaphor in row["metaphors"]]
     with right:
@@ -88,7 +86,7 @@ def _results(rows: list[Row], found: list[Row]) -> None:
         if size < _SHOWN:
             lines.append(list(_pieces(row, numbers)))
         size += len(row["text"]) + 1
-    chosen = st.session_state["metaphor"]
+    chosen = st.session_state["card"]
     with st.container(height=320 if size > 900 else "content", border=False):
         draw("detected", lines, found, chosen, on_pick=st.session_state.update)
     cut = (

@@ -105,12 +105,11 @@ def _errors(details: pd.DataFrame, names: list[str]) -> None:
             draw(
                 "mistakes",
                 [
-                    (_item(row["text"], row["word"]), row["label"], row[name])
+                    (_item(row["text"], row["word"], row["start"]), row["label"], row[name])
                     for row in rows[:_MISTAKES].to_dict("records")
                 ],
             )
 
 
-def _item(text: str, word: str) -> Item:
-    start = max(text.find(word), 0)
+def _item(text: str, word: str, start: int) -> Item:
     return Item("", "", word, text, start, start + len(word))

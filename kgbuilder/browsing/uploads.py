@@ -19,30 +19,33 @@ from ontology.stages import Scheme
 _SHOWN = 4
 
 
-def keep(folder: Path, name: str, content: bytes, *, replace: bool) -> Path:
-    """Under a name that is safe on any system. Without `replace`, another file keeps its name."""
-    name = (
-        re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1]).strip(". ")[-80:]
-        or "upload"
-    )
-    path = folder / re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", r"\1_", name)
-    others = (path.with_stem(f"{path.stem} ({n})") if n > 1 else path for n in count(1))
-    path = next(own for own in others if replace or not own.exists() or own.read_bytes() == content)
-    if not path.exists() or path.read_bytes() != content:
-        folder.mkdir(parents=True, exist_ok=True)
+def place(folder: Path, name: str) -> Path:
+    """Under a name that is safe on any system."""
+    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1]).strip(". ")[-80:]
+    return folder / re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d|)(?=\.|$)", r"\1_", name)
+
+
+def keep(folder: Path, name: str, content: bytes) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (path := place(folder, name)).exists() or path.read_bytes() != content:
         path.write_bytes(content)
     return path
 
 
 @contextmanager
-def on_trial(folder: Path, name: str, content: bytes) -> Iterator[Path]:
-    """A sheet takes the place of its earlier version, which comes back if the job fails."""
-    before = {path: path.read_bytes() for path in folder.glob("*") if path.is_file()}
-    path = keep(folder, name, content, replace=True)
+def on_trial(folder: Path, name: str, content: bytes, *, replace: bool) -> Iterator[Path]:
+    """If the job fails, the folder is as it was.
+
+    Without `replace`, an earlier file keeps its name.
+    """
+    first = place(folder, name)
+    names = (first.with_stem(f"{first.stem} ({n})") if n > 1 else first for n in count(1))
+    path = next(own for own in names if replace or not own.exists())
+    before = path.read_bytes() if path.exists() else None
     try:
-        yield path
+        yield keep(folder, path.name, content)
     except BaseException:
-        path.write_bytes(before[path]) if path in before else path.unlink()
+        path.unlink(missing_ok=True) if before is None else path.write_bytes(before)
         raise
 
 

@@ -42,6 +42,7 @@ def gloss(word: str) -> str:
 def side_by_side(first: pd.DataFrame, second: pd.DataFrame, top: int) -> pd.DataFrame:
     """Two words' collocates, from the first's own, through the shared ones, to the second's own."""
     both = first.merge(second, "outer", on="collocate", suffixes=("_a", "_b")).fillna(0)
+    both = both.astype(dict.fromkeys(both.columns.drop("collocate"), float))
     best = {*first["collocate"][:top], *second["collocate"][:top]}
     shared = both[(both["count_a"] > 0) & (both["count_b"] > 0)]
     best |= set(

@@ -199,7 +199,7 @@ class Detector:
         if options.all_words:
             own = list(units.single_words(window, reading, least))
         else:
-            own = list(units.expressions(window, reading, least, self.glossary))
+            own = units.expressions(window, reading, least, self.glossary)
         found = [self.explain(window, reading, unit) for unit in own]
         for comparison in _comparisons(window, reading):
             found = self._with_comparison(window, reading, found, comparison, least, options)

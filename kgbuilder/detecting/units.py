@@ -50,11 +50,10 @@ def single_words(window: Window, reading: Reading, least: float) -> Iterator[Uni
             yield Unit(at, at + 1, float(reading.odds[at]), match)
 
 
-def expressions(
-    window: Window, reading: Reading, least: float, glossary: Glossary
-) -> Iterator[Unit]:
+def expressions(window: Window, reading: Reading, least: float, glossary: Glossary) -> list[Unit]:
     """Content words, with an entry of several words or a verb and its particle as one."""
     keys, language, taken = window.keys, window.language, set[int]()
+    found = []
     for match in reading.matches:
         places = range(match.first, match.after)
         alone = len(places) == 1 and not is_content(keys[match.first], language)
@@ -64,16 +63,20 @@ def expressions(
             and not _ends_clause(window, match.after)
         ):
             continue  # "over" in "it's over", but not in "over the years"
-        if (odds := odds_of(window, reading, places)) >= least:
-            taken.update(places)
-            yield _with_particle(
+        if (odds := odds_of(window, reading, places)) >= least and match.first not in taken:
+            unit = _with_particle(
                 window, reading, Unit(match.first, match.after, odds, match), least
             )
+            taken.update(range(unit.first, unit.after))
+            found.append(unit)
     for at in (reading.odds >= least).nonzero()[0].tolist():
         if at not in taken and is_content(keys[at], language):
-            yield _with_particle(
+            unit = _with_particle(
                 window, reading, Unit(at, at + 1, float(reading.odds[at]), None), least
             )
+            taken.update(range(at, unit.after))
+            found = [*(own for own in found if not at < own.first < unit.after), unit]
+    return found
 
 
 def _ends_clause(window: Window, after: int) -> bool:

@@ -15,7 +15,7 @@ from kgbuilder.text.overlay import Protected, recut
 from kgbuilder.text.script import HAN, fold, has_han
 
 _ENGLISH_RUN = re.compile(
-    rf"[A-Za-z][A-Za-z'’-]*+(?:[^\w\n{HAN}]{{1,3}}[A-Za-z][A-Za-z'’-]*+){{2,}}[.!?]*"
+    rf"(?<![A-Za-z'’-])[A-Za-z'’-]++(?:[^\w\n{HAN}]{{1,3}}[A-Za-z][A-Za-z'’-]*+){{2,}}[.!?]*"
 )
 _STOPS = frozenset(".!?。")
 _PAUSES = frozenset(",;:、")

@@ -71,16 +71,8 @@ def offers(
         return queue.uncertain(
             population, context().detector(), request.size, request.seed, skipped
         ), None
-    limits = [
-        *sorted(request.words),
-        *(f"{name}={'|'.join(values)}" for name, values in where.items()),
-    ]
     sample = sampling.draw(
-        population,
-        request.size,
-        request.by or "seed",
-        request.seed,
-        f" (only {', '.join(limits)})" * bool(limits),
+        population, request.size, request.by or "seed", request.seed, request.words, where
     )
     return queue.with_collocations(view, [Offer(item) for item in sample.items]), sample
 

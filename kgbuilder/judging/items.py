@@ -88,7 +88,7 @@ def in_sentence(
             )
         if start is None and finder.span(word, sentence, [], len(sentence)) != span:
             raise MetaphorKGError(
-                f"The sentence has {word!r} more than once.", "Say which with --start."
+                f"The sentence has {word!r} more than once.", "Give more characters, or the offset."
             )
         start, end = span
     _require_span(sentence, start, end)
@@ -119,7 +119,7 @@ def statements(view: View, item: Item) -> Iterator[str]:
     """What makes an item outlive a rebuild, unless that is stated already."""
     stated = view.layers.stated
     if item.seed and not stated.value(item.seed, MKG.form):  # a word of the lexicon
-        yield from describe(item.seed, (A, MKG.SeedMetaphor), (MKG.form, text(item.word)))
+        yield from describe(item.seed, (A, MKG.LexicalMetaphor), (MKG.form, text(item.word)))
     if stated.value(item.term, A):
         return
     yield from describe(item.term, *[(MKG.seed, item.seed)] * bool(item.seed))

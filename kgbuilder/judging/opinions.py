@@ -85,7 +85,7 @@ class Writer:
             (opinion.target, MKG.targetDomain, MKG.TargetDomain),
         ):
             if given is not None:
-                said[predicate] = [self._domain(name, kind) for name in split_names(_cell(given))]
+                said[predicate] = [self._domain(name, kind) for name in self._domain_names(given)]
         if opinion.stages is not None:
             if (cell := _cell(opinion.stages)) and not self._view.scheme.stages:
                 raise MetaphorKGError("This project was built with --stages none.")
@@ -102,6 +102,15 @@ class Writer:
                 column, (A, OWL.AnnotationProperty), (RDFS.label, text(name))
             )
         return said
+
+    def _domain_names(self, given: Several) -> list[str]:
+        """A name with a comma or a slash in it is one domain, if there is such a domain."""
+        cells = map(typed, [given] if isinstance(given, str) else given)
+        return [
+            name
+            for cell in cells
+            for name in ([cell] if self._known.has_domain(cell) else split_names(cell))
+        ]
 
     def _domain(self, name: str, kind: str) -> str:
         term = self._known.domain(name)

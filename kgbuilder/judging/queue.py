@@ -91,7 +91,7 @@ def uncertain(
     chances = learner.chances(
         range(len(pool), len(uses)), [each.verdict == "metaphorical" for each in known]
     )
-    picked = learner.pick(chances, np.arange(len(pool)), size)
+    picked = learner.pick(chances, range(len(pool), len(uses)), np.arange(len(pool)), size)
     offers = []
     for row, own in zip(picked, suggested(detector, [pool[row] for row in picked]), strict=True):
         learned = {

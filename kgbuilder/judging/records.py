@@ -180,7 +180,9 @@ def settled(found: Iterable[Judgement]) -> list[Settled]:
         group = [each for each in everyone if not each.by_model] or everyone
         verdicts = majority(votes((each, [each.verdict] * bool(each.verdict)) for each in group))
         verdict = verdicts[0] if len(verdicts) == 1 else ""
-        agreeing = [each for each in group if each.verdict == verdict == "metaphorical"]
+        agreeing = [
+            each for each in group if verdict == "metaphorical" and each.verdict in (verdict, "")
+        ]
         sources, targets, stages = (
             majority(votes((each, getattr(each, layer)) for each in agreeing))
             for layer in ("sources", "targets", "stages")

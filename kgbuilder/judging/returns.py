@@ -1,15 +1,15 @@
 """Takes back a sheet that `sample` or `agreement` wrote, in whatever order and however full.
 
-Only cells that differ from the coder's last import are applied, so later corrections stand. A row
-that is blank or gone takes nothing back: it may only have been filtered out.
+Only cells that differ from the coder's last import are applied, so later corrections stand. A blank
+takes nothing back, since it may only have been filtered out or left for later: a dash does.
 """
 
-from collections.abc import Iterator
+import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kgbuilder.judging import items
-from kgbuilder.judging.opinions import Layers, Opinion, Writer
+from kgbuilder.judging.opinions import Opinion, Writer
 from kgbuilder.judging.records import Item
 from kgbuilder.judging.worksheets import AGREE, FINAL, ID, SAID, SUGGESTED
 from kgbuilder.reading.files import require_file
@@ -19,13 +19,23 @@ from kgbuilder.sheets.merging import refuse
 from kgbuilder.sheets.rows import as_boolean, typed
 from kgbuilder.text.search import word_key
 from kgbuilder.view import View
-from ontology.errors import MetaphorKGError, Problem
-from ontology.store.database import Store
+from ontology.errors import MetaphorKGError
+from ontology.store.database import Origin, Store
 from ontology.store.layers import Facts
 from ontology.store.merge import Merge, Outcome
-from ontology.terms import MKG, RDFS, describe, parts, value_of
+from ontology.terms import MKG, RDFS, digest, parts, value_of
 
 _ANSWERS = ("verdict", "collocate_verdict", "source", "target", "stage", "note")
+_HEADINGS = {name: name for name in ("word", "sentence", "collocate", "coder", *_ANSWERS)}
+_HEADINGS |= {
+    ID: ID,
+    "no.": "no",
+    FINAL: "verdict",
+    "collocate is metaphorical": "collocate_verdict",
+}
+_CLEAR = ("-", "–", "—", "－")
+_OWN = "own "
+Cells = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -38,13 +48,18 @@ class Returned:
     final: bool
 
 
-def _role(name: str) -> str | None:
-    plain = " ".join(name.lower().split())
-    if name_key(plain) in (name_key(ID), "no"):
-        return name_key(plain)
-    if plain.startswith((SUGGESTED, SAID)):
-        return plain
-    return "verdict" if name_key(plain) == name_key(FINAL) else role_of(name)
+def _roles(header: list[str]) -> list[str | None]:
+    """Our own headings come first.
+
+    Any other column is the coder's, unless it plainly renames an answer's.
+    """
+    plain = [" ".join(name.lower().split()) for name in header]
+    ours = _HEADINGS | ({} if "sentence" in plain else {"example": "example"})
+    roles = [name if name.startswith((SUGGESTED, SAID)) else ours.get(name) for name in plain]
+    for at, role in enumerate(map(role_of, header)):
+        if not roles[at] and role in _ANSWERS and role not in roles:
+            roles[at] = role
+    return roles
 
 
 def read_returned(path: Path) -> list[Returned] | None:
@@ -57,10 +72,10 @@ def read_returned(path: Path) -> list[Returned] | None:
     ):
         header = table.header or []
         roles, file = (
-            list(map(_role, header)),
+            _roles(header),
             f"{path}, sheet {table.sheet}" if table.sheet else str(path),
         )
-        if name_key(ID) not in roles:
+        if ID not in roles:
             if "no" in roles and "verdict" in roles and table.sheet == "Judgements":
                 raise MetaphorKGError(
                     f"Its column `{ID}` is gone.",
@@ -95,26 +110,28 @@ def read_returned(path: Path) -> list[Returned] | None:
     return rows
 
 
-def _opinion(row: Returned) -> Opinion | None:
-    cells = row.cells
-    if not any(cells.get(role) for role in _ANSWERS) and not any(row.own.values()):
-        return None
-    if name_key(cells["verdict"]) in (AGREE, "ok", "同意"):
-        if not cells.get(f"{SUGGESTED}verdict"):
+def _answered(row: Returned) -> Cells:
+    """The cells that say something, with a suggestion in the place of `agree`."""
+    cells = {role: row.cells[role] for role in _ANSWERS if row.cells.get(role)}
+    if name_key(cells.get("verdict", "")) in (AGREE, "ok", "同意"):
+        if not row.cells.get(f"{SUGGESTED}verdict"):
             raise MetaphorKGError("It agrees, and there is no suggestion.", "Choose a verdict.")
-        taken = {
-            role: cells.get(f"{SUGGESTED}{role}", "")
-            for role in ("source", "target", "stage")
-            if cells.get(role) == ""
-        }
-        cells = cells | taken | {"verdict": cells[f"{SUGGESTED}verdict"]}
-    beside = as_boolean(cells.get("collocate_verdict", ""))
-    source, target, stages, note = map(cells.get, _ANSWERS[2:])
-    return Opinion(cells["verdict"], beside, source, target, stages, note, row.own)
+        del cells["verdict"]
+        cells = {role: own for role in _ANSWERS if (own := row.cells.get(SUGGESTED + role))} | cells
+    return cells | {_OWN + name.lower(): cell for name, cell in row.own.items() if cell}
+
+
+def _opinion(cells: Cells) -> Opinion:
+    cells = {role: "" if cell in _CLEAR else cell for role, cell in cells.items()}
+    verdict, beside, source, target, stages, note = map(cells.get, _ANSWERS)
+    fields = {
+        role.removeprefix(_OWN): cell for role, cell in cells.items() if role.startswith(_OWN)
+    }
+    return Opinion(verdict, as_boolean(beside or ""), source, target, stages, note, fields)
 
 
 def _item(view: View, row: Returned) -> Item:
-    if not (given := row.cells[name_key(ID)]):
+    if not (given := row.cells[ID]):
         raise MetaphorKGError(
             f"It has no `{ID}`.", "Put rows of your own in a sheet without that column."
         )
@@ -130,44 +147,46 @@ def _item(view: View, row: Returned) -> Item:
     return item
 
 
-def _changes(said: Layers, term: str, base: Facts) -> Layers:
-    return {p: values for p, values in said.items() if sorted(values) != base.values(term, p)}
+def _apply(view: View, writer: Writer, row: Returned, item: Item, cells: Cells) -> None:
+    said, beside = writer.layers(_opinion(cells)), None
+    if MKG.collocateIsMetaphorical in said and item.sentence:
+        if not row.cells.get("collocate"):
+            raise MetaphorKGError(
+                "It judges a collocate, and has none.", "Type the collocate, or clear the answer."
+            )
+        beside = items.collocation(view, item.word, row.cells["collocate"])
+    writer.say(item, said, beside)
 
 
-def _answers(
-    view: View, writer: Writer, rows: list[Returned]
-) -> Iterator[tuple[Returned, Item, Layers, Item | None]]:
-    problems, first = [], dict[str, tuple[int, Layers]]()
+def _new_answers(
+    view: View, writer: Writer, rows: list[Returned], earlier: dict[tuple[str, str], str]
+) -> tuple[list[str], dict[str, Origin]]:
+    """Gives them to the writer. Returns them as the lines of a base, and each judgement's row."""
+    problems, lines, origins, first = [], [], dict[str, Origin](), dict[str, tuple[int, Cells]]()
     for row in rows:
         try:
-            if opinion := _opinion(row):
-                item, said = _item(view, row), writer.layers(opinion)
-                if (earlier := first.setdefault(item.term, (row.number, said)))[1] != said:
+            if cells := _answered(row):
+                item = _item(view, row)
+                if (other := first.setdefault(item.term, (row.number, cells)))[1] != cells:
                     raise MetaphorKGError(
-                        f"It contradicts row {earlier[0]}, which has the same `{ID}`."
+                        f"It contradicts row {other[0]}, which has the same `{ID}`."
                     )
-                beside = None
-                if MKG.collocateIsMetaphorical in said and item.sentence:
-                    if not row.cells.get("collocate"):
-                        raise MetaphorKGError(
-                            "It judges a collocate, and has none.",
-                            "Type the collocate, or clear the answer.",
-                        )
-                    beside = items.collocation(view, item.word, row.cells["collocate"])
-                yield row, item, said, beside
+                new = {
+                    role: cell
+                    for role, cell in cells.items()
+                    if earlier.get((item.term, role)) != cell
+                }
+                _apply(view, writer, row, item, new)
+                lines += [json.dumps([item.term, *pair]) for pair in new.items()]
+                origins |= dict.fromkeys(writer.terms(item), (Path(row.file).name, row.number))
         except MetaphorKGError as error:
-            problems.append(
-                Problem(error.problems[0].cause, error.problems[0].remedy, row.file, row.number)
-            )
+            problems.append(replace(error.problems[0], file=row.file, row=row.number))
     refuse(problems)
+    return lines, origins
 
 
-def take_back(
-    store: Store, view: View, path: Path, rows: list[Returned], coder: str | None
-) -> Outcome:
-    named = {row.cells["coder"] for row in rows if row.cells.get("coder")} | (
-        {coder} if coder else set()
-    )
+def _coder(path: Path, rows: list[Returned], given: str | None) -> str:
+    named = set(filter(None, [given, *(row.cells.get("coder") for row in rows)]))
     if len({name.casefold() for name in named}) != 1:
         cause = (
             f"It names several coders: {', '.join(sorted(named))}."
@@ -175,33 +194,33 @@ def take_back(
             else "It does not say who filled it in."
         )
         raise MetaphorKGError(cause, "Import one coder's file at a time, with --coder NAME.", path)
+    return min(named)
+
+
+def take_back(
+    store: Store, view: View, path: Path, rows: list[Returned], coder: str | None
+) -> Outcome:
+    """Each import keeps what was new in it as a base of its own, which an undo takes away."""
     final = any(row.final for row in rows)
-    writer = Writer(view, min(named), final=final)
-    key = f"answers:{'final:' * final}{writer.name.casefold()}"
-    base = Facts(store.base(key) or ())
-    kept, origins, filled = set(base), dict[str, tuple[str, int]](), 0
-    for row, item, said, beside in _answers(view, writer, rows):
-        filled += 1
-        if changed := _changes(said, item.term, base):
-            writer.say(item, changed, beside)
-            kept -= {line for line in base.about(item.term) if parts(line)[1] in changed}
-            kept.update(
-                describe(item.term, *((p, v) for p, values in changed.items() for v in values))
-            )
-        origins |= dict.fromkeys(writer.terms(item), (path.name, row.number))
-    lines = {
-        line: origins[line[: line.index(" ")]]
-        for line in writer.edit.add
-        if line[: line.index(" ")] in origins
-    }
-    added = {line for line in writer.edit.add if line not in view.layers.stated}
-    change = store.commit(writer.edit, f"Read {path.name}, as {writer.name}", lines)
-    if change or kept != set(base):
-        store.set_base(key, kept, change)
-    notes = [f"{path.name}: {filled:,} of {len(rows):,} rows are filled in."]
+    writer = Writer(view, _coder(path, rows, coder), final=final)
+    prefix = f"answers:{digest(writer.name.casefold(), str(final))}:"
+    imports = store.base_names(prefix)
+    cells = (json.loads(line) for name in imports for line in store.base(name) or ())
+    lines, origins = _new_answers(
+        view, writer, rows, {(term, role): cell for term, role, cell in cells}
+    )
+    edit = writer.edit
+    added = {line for line in edit.add if line not in view.layers.stated}
+    placed = {line: origins[term] for line in added if (term := parts(line)[0]) in origins}
+    change = store.commit(edit, f"Read {path.name}, as {writer.name}", placed)
+    if lines:
+        store.set_base(f"{prefix}{len(imports):06}", lines, change)
+    filled = sum(any(map(row.cells.get, _ANSWERS[:-1])) for row in rows)
+    notes = [f"{path.name}: {filled:,} of {len(rows):,} rows are judged."]
     if new := [
         value_of(name) for term, name in Facts(added).pairs(RDFS.label) if "/domain/" in term
     ]:
         notes.append(f"{path.name}: new domains: {', '.join(new)}.")
-    outcome = Outcome.of(Merge(added, writer.edit.remove), change, view.names, path.name)
-    return replace(outcome, notes=tuple(notes))
+    return replace(
+        Outcome.of(Merge(added, edit.remove), change, view.names, path.name), notes=tuple(notes)
+    )

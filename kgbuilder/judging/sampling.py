@@ -82,6 +82,10 @@ class Sample:
     strata: list[tuple[str, int]]
     """Each item's stratum, with how many uses that has in the corpus."""
     method: str
+    seeds: dict[str, str]
+    """By name, those whose every use a stratum is."""
+    partial: bool
+    """Whether it is of only some uses of some seeds, and so says nothing of a seed's rate."""
 
     def statements(self, view: View) -> Iterator[str]:
         name = digest(self.method, *sorted(item.term for item in self.items))[:8]
@@ -90,12 +94,18 @@ class Sample:
             yield from items.statements(view, item)
             yield from describe(item.term, (MKG.drawnFrom, term))
             yield from describe(
+                term, *((MKG.seed, s) for s in filter(None, [self.seeds.get(stratum)]))
+            )
+            yield from describe(term, *[(MKG.note, text("of a part of the corpus"))] * self.partial)
+            yield from describe(
                 term, (A, MKG.Stratum), (RDFS.label, text(stratum)), (MKG.count, number(size))
             )
             yield from describe(term, (MKG.sample, text(f"{name}: {self.method}")))
 
 
-def draw(population: Population, size: int, by: str, seed: int, limits: str) -> Sample:
+def draw(
+    population: Population, size: int, by: str, seed: int, words: Sequence[str], where: Where
+) -> Sample:
     """Whether a use has been judged plays no part, or the sample would not be random."""
     if not len(population.node):
         raise MetaphorKGError(
@@ -116,30 +126,34 @@ def draw(population: Population, size: int, by: str, seed: int, limits: str) -> 
         item.term: (item, strata[row])
         for item, row in zip(population.items(rows), rows, strict=True)
     }
+    limits = ", ".join(
+        [*sorted(words), *(f"{name}={'|'.join(own)}" for name, own in where.items())]
+    )
+    limits = f" (only {limits})" * bool(limits)
+    whole = dict(zip(names, population.seeds, strict=True)) if by == "seed" and not where else {}
     how = "simple random" if by == "none" else f"stratified by {by}"
     method = f"{len(drawn):,} of {len(strata):,} uses{limits}, {how}, random seed {seed}"
     return Sample(
         [item for item, _ in drawn.values()],
         [(names[n] or "(blank)", int(sizes[n])) for _, n in drawn.values()],
         method,
+        whole,
+        bool(limits) and not whole,
     )
 
 
 def weights(view: View, judged: Sequence[Item]) -> dict[str, float]:
-    """For the judged items that were drawn at random, how many uses each stands for.
+    """For judged items that were drawn at random, how many uses each stands for.
 
-    An item counts in the largest sample that holds it, and a sample by how much of it is judged.
+    Samples by seed are pooled, seed by seed. Samples of other designs cannot be, so of all these
+    only the one with the most judged items counts.
     """
-    facts, samples = view.facts, defaultdict[str, list[tuple[Item, str]]](list)
+    facts, designs = view.facts, defaultdict[str, dict[str, str]](dict)
     for item in judged:
-        for stratum in item.drawn:
-            samples[facts.value(stratum, MKG.sample)].append((item, stratum))
-    found: dict[str, float] = {}
-    for members in sorted(samples.values(), key=len, reverse=True):
-        members = [(item, stratum) for item, stratum in members if item.term not in found]
-        sizes = Counter(stratum for _, stratum in members)
-        own = {
-            item.term: (as_number(facts.value(s, MKG.count)) or 1) / sizes[s] for item, s in members
-        }
-        found |= {term: weight * len(own) / sum(own.values()) for term, weight in own.items()}
-    return found
+        for stratum in (own for own in item.drawn if not facts.value(own, MKG.note)):
+            seed = facts.value(stratum, MKG.seed)
+            designs["" if seed else facts.value(stratum, MKG.sample)][item.term] = seed or stratum
+    strata = max((designs[name] for name in sorted(designs)), key=len, default={})
+    sizes = Counter(strata.values())
+    counts = {own: as_number(facts.value(own, MKG.count)) or 0 for own in sizes}
+    return {term: counts[own] / sizes[own] for term, own in strata.items() if counts[own]}

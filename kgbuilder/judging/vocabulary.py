@@ -24,7 +24,7 @@ DOMAIN_COLUMNS = "domain chinese role broader seeds judgements".split()
 def domain_name(view: View, term: str) -> str:
     """A bundled domain's id, until it is renamed."""
     renamed = view.layers.stated.value(term, RDFS.label)
-    return name_of(view.facts, term) if renamed else domain_id(view.facts, term)
+    return name_of(view.layers.stated, term) if renamed else domain_id(view.facts, term)
 
 
 def domains_of(view: View, seed: str, predicate: str) -> list[str]:

@@ -28,6 +28,7 @@ _GUIDE = (
     "literal: it has that basic meaning, or another that is not figurative.",
     "doubtful: you cannot tell. off-topic: the text is outside the study.",
     "Only the verdict is needed. For several values in one cell, type them with a comma between.",
+    "To take back an answer that you have already handed in, type a dash in its cell.",
     "You may sort, filter, add columns and stop halfway. Leave the last column as it is.",
 )
 

@@ -58,6 +58,9 @@ def evaluate(
     if plan.details is True:
         columns, rows = _details(comparison)
         frame.attrs["details"] = tuple(dict(zip(columns, row, strict=True)) for row in rows)
+        uses = dict(zip(_ids(comparison), comparison.data.uses, strict=True))
+        for row in frame.attrs["details"]:
+            row["start"] = uses[row["id"]].start
     return frame
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from classifiers.examples import Dataset, Sentence, Use, Uses
+from classifiers.examples import Dataset, Use, Uses
 from classifiers.features.sets import GROUPS
 from classifiers.knowledge.resources import Resources
 from classifiers.knowledge.space import Space
@@ -136,15 +136,14 @@ class Workbench:
         asked = list(dict.fromkeys(use.sentence for use in uses))
         every_word = len(uses) > sum(len(sentence.words) for sentence in asked) / 2
         rows = api.rows((s.text for s in asked), label, Reporting(all_words=every_word))
-        flagged: set[tuple[Sentence, int | None]] = set()
+        spans = {}
         for number, (sentence, row) in enumerate(zip(asked, rows, strict=True), 1):
             self._progress(f"Asking the language model: sentence {number:,} of {len(asked):,}")
-            end = 0
-            for at, word in enumerate(sentence.words):
-                end = sentence.text.find(word, end) + len(word)
-                if any(m["start"] < end and m["end"] > end - len(word) for m in row["metaphors"]):
-                    flagged.add((sentence, at))
-        return [(use.sentence, use.at) in flagged for use in uses]
+            spans[sentence] = [(own["start"], own["end"]) for own in row["metaphors"]]
+        return [
+            any(a < use.start + len(use.word) and b > use.start for a, b in spans[use.sentence])
+            for use in uses
+        ]
 
     def _space(self) -> Space:
         if self.corpus:

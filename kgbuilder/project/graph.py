@@ -104,7 +104,8 @@ class GraphMethods(Base):
             rows = [
                 (action, shorten(line), *origin) for action, line, *origin in store.edits(change)
             ]
-        if not rows:
+            known = 0 < change <= store.revision().change
+        if not known:
             raise MetaphorKGError(f"There is no change {change}.", "See `metaphorkg history`.")
         return frame(rows, ["action", "statement", "file", "row"]).astype({"row": "Int64"})
 

@@ -93,7 +93,7 @@ def mappings(material: Material) -> Section:
         if (total := round(table.to_numpy().sum())) >= _ENOUGH and min(table.shape) >= 2:
             break
         section.missing += [
-            f"People have given a source and a {kind} to {total} metaphorical uses. {_ENOUGH} "
+            f"A source and a {kind} are known for {total} metaphorical uses. {_ENOUGH} "
             "are needed, of two or more of each."
         ] * (basis == PEOPLE)
     else:
@@ -124,8 +124,10 @@ def mappings(material: Material) -> Section:
             "and V is inflated. Judge more, or merge domains."
         )
     note = (
-        "A use with several values is shared among its cells."
-        + " A transition counts at the stage that it leads to." * bool(material.stages)
+        "Where no coder named a domain, a use has its seed's, from the sheet or the "
+        "model-labelled lexicon. A use with several values is shared among its cells."
+        + " A transition counts at the stage that it leads to."
+        * bool(material.stages)
     )
     note += (
         " Uses of one word are not independent, and these were not drawn in proportion to the "

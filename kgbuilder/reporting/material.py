@@ -80,7 +80,11 @@ class Material:
 
     @cached_property
     def by_people(self) -> list[Settled]:
-        return [each for each in self.settled if not each.by_model]
+        return [
+            each
+            for each in self.settled
+            if not each.by_model and any(j.verdict or j.collocation for j in each.judgements)
+        ]
 
     @cached_property
     def seeds(self) -> dict[str, Seed]:
@@ -154,6 +158,12 @@ class Material:
             for s in self.settled
             if s.verdict == "metaphorical" and s.item.sentence
         ]
+        metaphors = (s for s in self.settled if s.verdict == "metaphorical" and s.item.sentence)
+        tied = (not s.sources and any(j.sources for j in s.judgements) for s in metaphors)
+        found = [
+            replace(u, sources=[NO_DOMAIN]) if tie else u
+            for u, tie in zip(found, tied, strict=True)
+        ]
         for item, stages in _examples(self.view.derived):
             if item.term not in judged and item.seed in self.seeds and facts.about(item.term):
                 word = self.seeds[item.seed].word
@@ -174,7 +184,7 @@ class Material:
         """The random samples' uses that people have settled, each with its weight."""
         own = [each for each in self.by_people if each.verdict and each.item.drawn]
         weights = sampling.weights(self.view, [each.item for each in own])
-        return [(each, weights[each.item.term]) for each in own]
+        return [(each, weights[each.item.term]) for each in own if each.item.term in weights]
 
     @cached_property
     def words(self) -> dict[str, int]:

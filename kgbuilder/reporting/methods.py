@@ -81,20 +81,20 @@ def _coding(material: Material) -> str:
     people = [each for each in material.view.judgements if not each.by_model]
     if not people:
         return "No person has judged any use."
-    coders, finals = (
-        {each.coder for each in people if not each.final},
-        sum(each.final for each in people),
-    )
+    coders = {each.coder for each in people if not each.final}
+    finals = sum(any(j.final for j in each.judgements) for each in material.by_people)
+    strata = {stratum for each, _ in material.drawn for stratum in each.item.drawn}
     samples = sorted(
-        {
-            value_of(own).partition(": ")[2]
-            for _, own in material.view.layers.stated.pairs(MKG.sample)
-        }
+        {value_of(material.view.facts.value(own, MKG.sample)).partition(": ")[2] for own in strata}
     )
     return (
         f"{len(coders)} coder{'s' * (len(coders) != 1)} judged {len(material.by_people):,} items"
         + f", {finals:,} of which were adjudicated" * bool(finals)
         + "; where coders differed, the majority stood." * (len(coders) > 1)
         + "." * (len(coders) <= 1)
-        + f" Rates rest on random samples alone ({'; '.join(samples)})." * bool(samples)
+        + (
+            f" Rates rest on {len(material.drawn):,} judged uses of random samples alone "
+            f"({'; '.join(samples)})."
+        )
+        * bool(samples)
     )

@@ -185,6 +185,12 @@ def _rates(material: Material, section: Section) -> None:
         f"seeds' tokens are metaphorical (95% interval {whole['low']:.0%} to "
         f"{whole['high']:.0%})."
     )
+    covered = sum(weight for _, weight in material.drawn) / sum(s.count for s in material.attested)
+    if covered < 0.995:
+        section.findings.append(
+            f"The strata that it was drawn from hold {covered:.0%} of the tokens, and it says "
+            "nothing of the rest."
+        )
     note = (
         "Random samples only, weighted by their strata, with Wilson's 95% intervals. Doubtful "
         "uses and unsettled ties are left out; off-topic ones count as not metaphorical."

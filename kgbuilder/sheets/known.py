@@ -52,6 +52,9 @@ class Known:
         key = word_key(form)
         return self._words.setdefault(key, self.names("word", self._in_lexicon.get(key, form)))
 
+    def has_domain(self, name: str) -> bool:
+        return name_key(name) in self._domains
+
     def domain(self, name: str) -> str:
         return self._domains.setdefault(name_key(name), self.names("domain", name.upper()))
 

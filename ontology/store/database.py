@@ -5,12 +5,10 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -189,7 +187,7 @@ class Store:
         # Rows move in a sheet without anything being said anew.
         moved = ((*origin, line) for line, origin in origins.items())
         self._run_many("UPDATE stated SET file = ?, row = ? WHERE statement = ?", moved)
-        if not rows:
+        if not rows and undoes is None:  # an undo counts, even where later changes left it nothing
             return None
         change = self._run(
             "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", [now(), _author(), reason, undoes]
@@ -213,51 +211,59 @@ class Store:
         """Number, time, author, reason, and statements added and removed, newest first."""
         return self._run("""
             SELECT id, time, author, reason,
-                sum(action IN ('add', 'unhide')), sum(action IN ('remove', 'hide'))
-            FROM changes JOIN edits ON change = id GROUP BY id ORDER BY id DESC
+                count(*) FILTER (WHERE action IN ('add', 'unhide')),
+                count(*) FILTER (WHERE action IN ('remove', 'hide'))
+            FROM changes LEFT JOIN edits ON change = id GROUP BY id ORDER BY id DESC
         """).fetchall()
 
-    def is_undone(self, change: int, but_for: int | None = None) -> bool:
+    def is_undone(self, change: int) -> bool:
         undoers = self._column("SELECT id FROM changes WHERE undoes = ?", change)
-        return any(not self.is_undone(undoer) for undoer in undoers if undoer != but_for)
+        return any(not self.is_undone(undoer) for undoer in undoers)
 
     def undo(self, change: int | None) -> int:
         """Reverse a change set with a new one. By default, the latest that is still in force."""
         if change is None:
             own = self._column("SELECT id FROM changes WHERE undoes IS NULL ORDER BY id DESC")
             change = next((number for number in own if not self.is_undone(number)), None)
-        if change is None or not (edits := self.edits(change)):
+        if change is None or not self._column("SELECT 1 FROM changes WHERE id = ?", change):
             raise MetaphorKGError("There is no such change to undo.", "See `metaphorkg history`.")
         if self.is_undone(change):
             raise MetaphorKGError(f"Change {change} has already been reversed.")
-        later = self._changed_since(change), self._withdrawn(change)
-        edit = reversal(self.edit(change), self.stated(), *later, cache(self._past))
-        origins = {line: (file, row) for _, line, file, row in edits if file and line in edit.add}
-        if not self.commit(edit, f"Undo {change}", origins, undoes=change):
-            cause = (
-                f"Nothing of change {change} is left to reverse: later ones replaced or need it."
-            )
-            raise MetaphorKGError(cause, "See `metaphorkg history`.")
+        edit = reversal(
+            self._with_its_origin(change),
+            self.stated(),
+            self._steps(),
+            self._in_force_without(change),
+        )
+        origins = {
+            line: (file, row)
+            for _, line, file, row in self.edits(change)
+            if file and line in edit.add
+        }
+        self.commit(edit, f"Undo {change}", origins, undoes=change)
         return change
 
-    def _changed_since(self, change: int) -> set[str]:
-        sql = "SELECT action, statement FROM edits WHERE change > ? AND action IN ('add', 'remove')"
-        net = Counter[str]()
-        for action, line in self._run(sql, [change]):
-            net[line] += 1 if action == "add" else -1
-        return {line for line, count in net.items() if count}
+    def _steps(self) -> Iterable[tuple[int, str, str]]:
+        sql = "SELECT change, action, statement FROM edits WHERE action IN ('add', 'remove')"
+        return self._run(f"{sql} ORDER BY rowid")
 
-    def _withdrawn(self, change: int) -> set[str]:
-        sql = """SELECT statement, max(change) FROM edits WHERE action = 'add' AND change < ?1
-            AND statement IN (SELECT statement FROM edits WHERE change = ?1 AND action = 'remove')
-            GROUP BY statement"""
-        undone = cache(lambda source: self.is_undone(source, but_for=change))
-        return {line for line, source in self._run(sql, [change]).fetchall() if undone(source)}
+    def _with_its_origin(self, change: int) -> Edit:
+        """An undo is reversed together with all that the change behind it touched."""
+        edit = self.edit(change)
+        for origin in filter(None, self._column("SELECT undoes FROM changes WHERE id = ?", change)):
+            behind = self._with_its_origin(origin)
+            edit.add |= behind.add | behind.remove
+        return edit
 
-    def _past(self) -> Facts:
-        return Facts(
-            self._column("SELECT statement FROM edits WHERE action = 'remove' ORDER BY rowid")
+    def _in_force_without(self, change: int) -> Callable[[int], bool]:
+        """Of the change sets that are no undo."""
+        undone, undoes = (
+            {change},
+            dict(self._run("SELECT id, undoes FROM changes ORDER BY id DESC")),
         )
+        for number, target in undoes.items():
+            undone |= {target} if number not in undone else set()
+        return lambda number: number not in undone and undoes[number] is None
 
     def _column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self._run(sql, parameters)]

@@ -28,13 +28,15 @@ class Desk:
     skipped: set[str] = field(default_factory=set)
     done: int = 0
 
-    def refill(self) -> None:
+    def refill(self, judged: set[str]) -> None:
+        """`judged` may have grown in another tab."""
+        self.offers = [offer for offer in self.offers if offer.item.term not in judged]
         if len(self.offers) <= _LOW and not self.coming:
             self.coming = _BACKGROUND.submit(project().offers, size=_BATCH, skipped=set(self.seen))
         if self.coming and (self.coming.done() or not self.offers):
             coming, self.coming = self.coming, None
             with working("Choosing the sentences that would teach the most"):
-                self.offers += coming.result()
+                self.offers += [o for o in coming.result() if o.item.term not in judged]
             self.seen |= {offer.item.term for offer in self.offers}
 
 
@@ -49,6 +51,10 @@ def put_back(offers: Sequence[Offer]) -> None:
 
 
 def save(said: list[dict[str, Any]], offers: Sequence[Offer] = (), *, final: bool = False) -> None:
+    done = project().view().judged_by(st.session_state["coder"]) if offers else set()
+    if again := [offer for offer in offers if offer.item.term in done]:
+        st.toast(f"Already judged by you elsewhere, and left as it was: {len(again)}.")
+        said = [own for own in said if own["id"].term not in done]
     with explained():
         if change := project().judge_all(said, coder=st.session_state["coder"], final=final):
             st.session_state.setdefault("saved", []).append((change, offers))
@@ -71,7 +77,8 @@ def _suggested(offer: Offer) -> dict[str, Any]:
     }
 
 
-def _judge(offer: Offer, verdict: str) -> None:
+def _request(offer: Offer, verdict: str) -> dict[str, Any]:
+    """With what the form holds, or for a sentence that is not on it, with the suggestion."""
     state, term = st.session_state, offer.item.term
     said = {"id": offer.item, "verdict": verdict, "note": state.get(f"note {term}") or None}
     said["fields"] = {
@@ -80,24 +87,21 @@ def _judge(offer: Offer, verdict: str) -> None:
         if (value := state.get(f"field {name} {term}"))
     }
     if verdict == "metaphorical":
-        said |= {name: state.get(f"{name} {term}") for name in ("source", "target", "stages")}
+        said |= {name: state.get(f"{name} {term}", own) for name, own in _suggested(offer).items()}
     if offer.collocation and (answer := state.get(f"collocate {term}")):
         said |= {
             "collocate": offer.collocation.collocate,
             "collocate_is_metaphorical": answer == "yes",
         }
-    save([said], [offer])
+    return said
+
+
+def _judge(offer: Offer, verdict: str) -> None:
+    save([_request(offer, verdict)], [offer])
 
 
 def _accept_all(offers: list[Offer]) -> None:
-    verdicts = ((offer, (offer.suggestion or {})["verdict"]) for offer in offers)
-    save(
-        [
-            {"id": o.item, "verdict": v} | (_suggested(o) if v == "metaphorical" else {})
-            for o, v in verdicts
-        ],
-        offers,
-    )
+    save([_request(own, (own.suggestion or {})["verdict"]) for own in offers], offers)
 
 
 def show(coder: str) -> None:
@@ -114,10 +118,10 @@ def show(coder: str) -> None:
         )
         progress = st.empty()
     if _WAYS[way] == "queue":
-        desk.refill()
+        desk.refill(judged := own.view().judged_by(coder))
         offers = desk.offers
         progress.caption(
-            f"You have judged {counted(len(own.view().judged_by(coder)), 'item')}, "
+            f"You have judged {counted(len(judged), 'item')}, "
             f"{desk.done:,} of them in this sitting."
         )
     else:

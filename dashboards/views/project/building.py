@@ -1,7 +1,7 @@
 """Uploading a corpus and seeds, seeing how they would be read, and building."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,7 +24,7 @@ _SPLITS = {"file": "each file", "paragraph": "each paragraph", "line": "each lin
 
 def _preview(upload: Any, read: Callable[[Path], None]) -> None:
     with TemporaryDirectory() as folder, explained():
-        read(uploads.keep(Path(folder), upload.name, upload.getvalue(), replace=True))
+        read(uploads.keep(Path(folder), upload.name, upload.getvalue()))
 
 
 def _corpus() -> tuple[list[Any], dict[str, Any]]:
@@ -59,7 +59,17 @@ def _corpus() -> tuple[list[Any], dict[str, Any]]:
         )
 
     _preview(files[0], shown)
-    return list(files), {"text_column": column, "split": split}
+    options: dict[str, Any] = {"text_column": column, "split": split}
+    if known := [
+        own.name
+        for own in files
+        if uploads.place(project().path / "uploads/corpus", own.name).exists()
+    ]:
+        ways = {True: "Replace its text", False: "Keep both"}
+        options["replace"] = st.radio(
+            plain(f"The project already has {known[0]}."), list(ways), None, ways.__getitem__
+        )
+    return list(files), options
 
 
 def _seeds() -> tuple[Any, str | None]:
@@ -109,7 +119,7 @@ def show() -> None:
         build = st.button(
             "Build again" if own.exists else "Build",
             type="primary",
-            disabled=not (files or own.exists),
+            disabled=not (files or own.exists) or options.get("replace", False) is None,
         )
         example = not own.exists and st.button("Or try the bundled example")
         if own.exists:
@@ -123,14 +133,14 @@ def show() -> None:
         _built(lambda: _build(files, sheet, stages=scheme, **options))
 
 
-def _build(files: list[Any], sheet: Any, **options: Any) -> BuildReport:
+def _build(files: list[Any], sheet: Any, *, replace: bool = False, **options: Any) -> BuildReport:
     folder = project().path / "uploads"
-    paths = [
-        uploads.keep(folder / "corpus", own.name, own.getvalue(), replace=False) for own in files
-    ]
-    with (
-        uploads.on_trial(folder, sheet.name, sheet.getvalue())
-        if sheet
-        else nullcontext(()) as seeds
-    ):
-        return project().build(paths, seeds, **options)
+    with ExitStack() as trial:
+
+        def kept(own: Any, where: Path, replacing: bool) -> Path:
+            return trial.enter_context(
+                uploads.on_trial(where, own.name, own.getvalue(), replace=replacing)
+            )
+
+        paths = [kept(own, folder / "corpus", replace) for own in files]
+        return project().build(paths, [kept(sheet, folder, True)] if sheet else (), **options)

@@ -25,21 +25,29 @@ _METHODS = {
 _LINES = 300
 
 
-def _prepared(label: str, name: str, write: Callable[[Path], object]) -> None:
-    """Made on one click and downloaded on the next, so that a failure can be explained."""
+def _prepared(label: str, name: str, write: Callable[[Path], object], *options: object) -> bool:
+    """Made on one click and downloaded on the next, so that a failure can be explained.
+
+    It is on offer only for as long as the project and the options stay as they were.
+    """
     with st.container(horizontal=True):
         if st.button(label, type="primary"):
             with explained(), working("Writing"), TemporaryDirectory() as folder:
                 write(path := Path(folder) / name)
-                st.session_state[f"file {label}"] = name, path.read_bytes()
-        if made := st.session_state.get(f"file {label}"):
+                st.session_state[label] = (
+                    (name, options, project().view().revision),
+                    path.read_bytes(),
+                )
+        made_of, content = st.session_state.get(label, (None, b""))
+        if current := made_of == (name, options, project().view().revision):
             st.download_button(
-                plain(f"Download {made[0]}"),
-                made[1],
-                made[0],
+                plain(f"Download {name}"),
+                content,
+                name,
                 on_click="ignore",
                 icon=":material/download:",
             )
+    return bool(current)
 
 
 def export() -> None:
@@ -50,7 +58,10 @@ def export() -> None:
         suffix = st.radio("Format", list(_FORMATS), format_func=_FORMATS.__getitem__)
         compact = st.checkbox("Leave out sentences, and words that are not seeds")
         _prepared(
-            "Export", f"{own.path.name}.{suffix}", lambda path: own.export(path, compact=compact)
+            "Export",
+            f"{own.path.name}.{suffix}",
+            lambda path: own.export(path, compact=compact),
+            compact,
         )
         st.caption(
             "Edit an OWL or Turtle file in Protégé and import it again: only your changes "
@@ -78,7 +89,7 @@ def take_in() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         coder = st.text_input("For a coder's sheet, their name", width=280) or None
         force = st.checkbox("Go ahead although work may be lost")
-    path = keep(own.path / "imports", upload.name, upload.getvalue(), replace=True)
+    path = keep(own.path / "imports", upload.name, upload.getvalue())
     asked = upload.file_id, coder, force, own.view().revision
     if st.session_state.get("previewed") != asked:
         with working("Comparing"):
@@ -124,6 +135,5 @@ def report() -> None:
         )
         shutil.make_archive(str(folder), "zip", folder)
 
-    _prepared("Write the report", "report.zip", write)
-    if page := st.session_state.get("page"):
-        st.iframe(page, height=900)
+    if _prepared("Write the report", "report.zip", write, by):
+        st.iframe(st.session_state["page"], height=900)
