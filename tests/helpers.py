@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import threading
+import zlib
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -135,3 +136,24 @@ def visiting(browser, url):
     expect(page.get_by_test_id("stException")).to_have_count(0)
     assert outside == []
     page.close()
+
+
+NOTE = r"=cmd|x <script>alert(1)</script> \input{/etc/x} 50% $a_b$"
+
+
+def stand_in(name, stages):
+    """A stand-in for a person, who differs from the other on one use in eight."""
+
+    def answer(row):
+        lot = zlib.crc32(row["sentence"].encode())
+        literal = (lot % 3 == 0) != (name == "B" and lot % 8 == 1)
+        said = {
+            "verdict": "literal" if literal else "metaphorical",
+            "note": NOTE * (row["no."] == 1),
+        }
+        said |= {"stage": stages[lot % len(stages)]} if stages and not literal else {}
+        return said | (
+            {"collocate is metaphorical": ["yes", "no"][lot % 2]} if row["collocate"] else {}
+        )
+
+    return answer

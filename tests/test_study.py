@@ -4,38 +4,17 @@ import json
 import re
 import shutil
 import subprocess
-import zlib
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import cli, errors, files_of, fill, require, write
+from helpers import NOTE, cli, errors, files_of, fill, require, stand_in, write
 from PIL import Image
 
 from kgbuilder import MetaphorKGError, Project
 from kgbuilder.reporting import collocates, figures, statistics
 from kgbuilder.reporting.parts import Chart, Table
-
-NOTE = r"=cmd|x <script>alert(1)</script> \input{/etc/x} 50% $a_b$"
-
-
-def coder(name, stages):
-    """A stand-in for a person, who differs from the other on one use in eight."""
-
-    def answer(row):
-        lot = zlib.crc32(row["sentence"].encode())
-        literal = (lot % 3 == 0) != (name == "B" and lot % 8 == 1)
-        said = {
-            "verdict": "literal" if literal else "metaphorical",
-            "note": NOTE * (row["no."] == 1),
-        }
-        said |= {"stage": stages[lot % len(stages)]} if stages and not literal else {}
-        return said | (
-            {"collocate is metaphorical": ["yes", "no"][lot % 2]} if row["collocate"] else {}
-        )
-
-    return answer
 
 
 def walk(folder, stages, *inputs):
@@ -52,7 +31,7 @@ def walk(folder, stages, *inputs):
     for name in "AB":
         run(
             "import",
-            fill(folder / "blank.xlsx", coder(name, stages), folder / f"{name}.xlsx"),
+            fill(folder / "blank.xlsx", stand_in(name, stages), folder / f"{name}.xlsx"),
             "--coder",
             name,
         )
@@ -91,6 +70,7 @@ def ptt(data, tmp_path_factory):
     return folder
 
 
+@pytest.mark.release
 def test_the_report_answers_every_question_and_says_on_what(ptt):
     page = (ptt / "report/index.html").read_text(encoding="utf-8")
     assert all(f"RQ{n}." in page for n in range(1, 5)) and "Cramér" in page
@@ -116,6 +96,7 @@ def test_the_report_answers_every_question_and_says_on_what(ptt):
     assert pd.read_csv(ptt / "report/tables/corpus.csv")["their uses"].sum() == hits
 
 
+@pytest.mark.release
 def test_figures_keep_their_chinese(ptt):
     require(shutil.which("pdftotext"), "needs poppler-utils")
     figure = ptt / "report/figures/rq1-sources"
@@ -138,6 +119,7 @@ def test_with_no_chinese_font_a_figure_is_left_out(monkeypatch):
     assert drawn("重擔") == set() and drawn(r"$\bad{$") == {"svg", "pdf", "png"}
 
 
+@pytest.mark.release
 def test_the_same_project_gives_the_same_report_and_spares_the_users_files(ptt):
     before = files_of(ptt / "report")
     assert not cli("report", ptt / "report", "-p", ptt / "study").returncode
@@ -171,6 +153,7 @@ def test_users_text_stays_text_in_every_output(project, tmp_path):
     assert NOTE in {cell.value for cell in cells} and "f" not in {cell.data_type for cell in cells}
 
 
+@pytest.mark.release
 def test_another_topic_with_no_scheme_shows_no_word_of_love_or_stages(tmp_path):
     subjects = ["Inflation", "The market", "Our currency", "Public debt", "The bank", "Trade"]
     verbs = {
