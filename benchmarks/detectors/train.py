@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from classifiers.detection import bert, encoders, fast
+from classifiers.detection.blend import Blend
 from classifiers.detection.glossary import HINTS
 from classifiers.detection.lessons import Lesson
 from classifiers.detection.outputs import METAPHOR
@@ -140,7 +141,9 @@ def train_fast(data: Path, language: str, work: Path, rounds: int) -> None:
     )
     path = fast.MODELS / f"fast-{language}.onnx"
     recurrent.export(network, path, {})
-    recurrent.export(network, path, calibration(fast.Fast(path), held, language))
+    small = fast.Fast(path)
+    together = calibration(Blend(bert.shipped(language), small, {}), held, language)
+    recurrent.export(network, path, calibration(small, held, language) | {"with_bert": together})
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The `bert` detector's network: a pretrained encoder with a small adapter, run in int8."""
+"""A pretrained encoder with a small adapter, run in int8."""
 
 import hashlib
 import json

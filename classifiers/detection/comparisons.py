@@ -38,6 +38,7 @@ _EN_IS = re.compile(
     rf"(?:\b(is|are|was|were|am|be|been|becomes?|became|into)|(['’](?:s|re|m))){_ARTICLE}",
     re.IGNORECASE,
 )
+_EN_OWNED = re.compile(r"(?:my|your|his|her|our|their|the) \w+")
 _EN_DEGREE = re.compile(r"\b(\w+) $")
 _EN_GROUND = re.compile(r"(?:[:;—–]|,| - | because| in that) ?([^.!?]{3,80})")
 
@@ -131,6 +132,8 @@ def _chinese(text: str, vehicle: Span, tenor: Span | None) -> Comparison:
 
 
 def _english(text: str, vehicle: Span, tenor: Span | None) -> Comparison:
+    if tenor and (owned := _EN_OWNED.match(text, tenor.start, vehicle.start)):
+        tenor = tenor._replace(end=max(tenor.end, owned.end()))
     near = max(0, vehicle.start - 60), vehicle.start
     if not (marker := _EN_LIKE.search(text, *near) or (tenor and _EN_IS.search(text, *near))):
         return Comparison(vehicle, tenor)

@@ -83,6 +83,12 @@ class Glossary:
     def _relevant(self) -> frozenset[str]:
         return frozenset((*self.senses, *self.phrases, *self._openings))
 
+    @cached_property
+    def topics(self) -> frozenset[str]:
+        """Plain words for love and lovers, such as 老公 and "marriage", which are no entries."""
+        plain = (key for key, domains in self.literal.items() if any(map(self.is_love, domains)))
+        return frozenset(plain) - self.senses.keys()
+
     def matches(self, sentence: Sentence) -> list[Match]:
         """The entries that a sentence holds. Of two that overlap, the longer is kept."""
         keys, found = sentence.keys, list[Match]()

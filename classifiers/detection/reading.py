@@ -54,6 +54,13 @@ def softmax(logits: Array) -> Array:
     return shares
 
 
+def by_word(pieces: Array, owners: Array) -> Array:
+    """The mean of each word's pieces."""
+    belongs = (owners == np.arange(owners[-1] + 1)[:, None]).astype(np.float32)
+    means: Array = belongs @ pieces / belongs.sum(1, keepdims=True)
+    return means
+
+
 def read(
     network: Network, glossary: Glossary, sentences: Sequence[Sentence], *, by_character: bool
 ) -> list[Reading]:
@@ -62,10 +69,7 @@ def read(
     slope, shift = network.about.get("slope", 1), network.about.get("shift", 0)
     readings = []
     for sentence, own, (pieces, owners) in zip(sentences, matches, results, strict=True):
-        words = pieces
-        if len(pieces) > len(sentence.keys):
-            belongs = (owners == np.arange(len(sentence.keys))[:, None]).astype(np.float32)
-            words = belongs @ pieces / belongs.sum(1, keepdims=True)
+        words = by_word(pieces, owners) if len(pieces) > len(sentence.keys) else pieces
         roles = (pieces if by_character else words)[:, ROLE]
         readings.append(Reading(own, slope * words[:, METAPHOR] + shift, words, roles))
     return readings

@@ -43,9 +43,9 @@ def finder(model: str, context: Context, project: Path | None, **llm: Any) -> Fi
     if model != "bert":
         remedy = "Try fast, bert or llm; or with -p, a model that the project has trained."
         raise MetaphorKGError(f"There is no detector {model!r}.", remedy)
-    from classifiers.detection import bert
+    from classifiers.detection import blend
 
-    return context.detector(bert.shipped)
+    return context.detector(blend.shipped)
 
 
 def _labeller(

@@ -150,7 +150,7 @@ class Detector:
         ]
 
     def _assessment(self, window: Window, reading: Reading, places: list[int]) -> Assessment:
-        unit = _unit(window, reading, places)
+        unit = _unit(window, reading, places, self.glossary)
         return Assessment(
             float(chance(unit.odds)),
             unit.odds >= self.least(window.language),
@@ -234,13 +234,13 @@ class Detector:
             for metaphor in inside:
                 metaphor |= said
             return found
-        odds = (_log_odds(min(vehicle.score, 0.99)) + float(reading.odds[head])) / 2
+        odds = 0.75 * _log_odds(min(vehicle.score, 0.99)) + 0.25 * float(reading.odds[head])
         if not inside and odds < least:
             return found
         main = (
             max(inside, key=lambda m: (bool(m["entry"]), m["score"]))
             if inside
-            else self.explain(window, reading, _unit(window, reading, [head]))
+            else self.explain(window, reading, _unit(window, reading, [head], self.glossary))
         )
         start, end = window.span(places[0], places[-1] + 1) if options.pretokenized else vehicle[:2]
         if covered:
@@ -272,11 +272,11 @@ class Detector:
         return found
 
 
-def _unit(window: Window, reading: Reading, places: list[int]) -> Unit:
+def _unit(window: Window, reading: Reading, places: list[int], glossary: Glossary) -> Unit:
     match: Match | None = next(
         (m for m in reading.matches if m.first <= places[-1] and m.after > places[0]), None
     )
-    return Unit(places[0], places[-1] + 1, units.odds_of(window, reading, places), match)
+    return Unit(places[0], places[-1] + 1, units.odds_of(window, reading, places, glossary), match)
 
 
 def _comparisons(window: Window, reading: Reading) -> Iterator[comparisons.Comparison]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from classifiers.detection import bert
+from classifiers.detection import blend
 from classifiers.detection.reading import Reading
 from classifiers.examples import Task, Use
 from classifiers.saving import Model
@@ -23,7 +23,7 @@ def trained_detector(project: Path, name: str, context: Context) -> Detector:
         raise MetaphorKGError(cause, "Use `metaphorkg predict` with it.")
     if model.recipe.model == "bert" and model.estimator.adapted:
         return context.detector(
-            cache(lambda language: model.estimator.network(language) or bert.shipped(language))
+            cache(lambda language: model.estimator.network(language) or blend.shipped(language))
         )
     known = {use.key for use in model.data.uses}
     words = sum(len(sentence.words) for sentence in {use.sentence for use in model.data.uses})

@@ -1,8 +1,10 @@
 """Which words of a sentence are judged together, and which are reported at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from classifiers.detection.glossary import Glossary, Match
 from classifiers.detection.reading import Reading
@@ -34,12 +36,24 @@ def is_content(key: str, language: str) -> bool:
     return is_word(key, language) and key not in _function_words()
 
 
-def odds_of(window: Window, reading: Reading, places: range | list[int]) -> float:
-    """A phrase is as metaphorical as its content words are on average."""
-    if len(places) == 1:
-        return float(reading.odds[places[0]])
-    content = [at for at in places if is_content(window.keys[at], window.language)]
-    return float(reading.odds[content or list(places)].mean())
+def odds_of(window: Window, reading: Reading, places: Sequence[int], glossary: Glossary) -> float:
+    """A phrase is as metaphorical as its content words are on average.
+
+    In a short clash such as 老公出軌, a network may lay part of the blame on the topic's word.
+    That word is never reported, and its part goes to the entry beside it.
+    """
+    keys, odds = window.keys, reading.odds
+    content = [at for at in places if is_content(keys[at], window.language)] or list(places)
+    own = float(odds[content[0]] if len(content) == 1 else odds[content].mean())
+    before = places[0] - 1
+    if (
+        before >= 0
+        and keys[before] in glossary.topics
+        and any(m.first == places[0] for m in reading.matches)
+    ):
+        # The odds that either of the two is metaphorical.
+        return float(np.logaddexp(np.logaddexp(own, odds[before]), own + odds[before]))
+    return own
 
 
 def single_words(window: Window, reading: Reading, least: float) -> Iterator[Unit]:
@@ -63,14 +77,16 @@ def expressions(window: Window, reading: Reading, least: float, glossary: Glossa
             and not _ends_clause(window, match.after)
         ):
             continue  # "over" in "it's over", but not in "over the years"
-        if (odds := odds_of(window, reading, places)) >= least and match.first not in taken:
+        if (
+            odds := odds_of(window, reading, places, glossary)
+        ) >= least and match.first not in taken:
             unit = _with_particle(
                 window, reading, Unit(match.first, match.after, odds, match), least
             )
             taken.update(range(unit.first, unit.after))
             found.append(unit)
     for at in (reading.odds >= least).nonzero()[0].tolist():
-        if at not in taken and is_content(keys[at], language):
+        if at not in taken and is_content(keys[at], language) and keys[at] not in glossary.topics:
             unit = _with_particle(
                 window, reading, Unit(at, at + 1, float(reading.odds[at]), None), least
             )

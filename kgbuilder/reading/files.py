@@ -13,6 +13,8 @@ from kgbuilder.reading.documents import MAX_DOCUMENT, Source
 from ontology.errors import MetaphorKGError
 
 MAX_UNPACKED = 200 * 10**6
+MAX_RECORD = 7 * MAX_DOCUMENT
+"""JSON may spell one character with six."""
 _ENCODINGS = ["utf_8", "utf_16", "cp950", "gb18030", "cp1252"]
 _SAMPLE = 4 * 2**20
 _REMEDY = "Save it as UTF-8, or name its encoding with --encoding."
@@ -33,6 +35,14 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
             yield file
     except UnicodeError as error:
         raise MetaphorKGError(f"Part of it is not {name} text.", _REMEDY, path) from error
+
+
+def records_of(file: TextIO, path: Path) -> Iterator[str]:
+    """The lines of a table or of JSON Lines. One that no document could fill is not read whole."""
+    while line := file.readline(MAX_RECORD):
+        if len(line) == MAX_RECORD:
+            raise Source(path, path.name).too_long()
+        yield line
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:

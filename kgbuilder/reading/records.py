@@ -11,7 +11,7 @@ import ijson
 from kgbuilder.reading import ptt
 from kgbuilder.reading.cleaning import clean, mask, printable, user_ids
 from kgbuilder.reading.documents import Document, Source, Unit
-from kgbuilder.reading.files import open_text
+from kgbuilder.reading.files import MAX_RECORD, open_text, records_of
 from kgbuilder.reading.tables import Table, name_key, read_tables
 from ontology.errors import MetaphorKGError
 
@@ -27,6 +27,7 @@ _PERSONAL = re.compile(
     r"(s|id|name|fullname|ip|nickname)?|ip(address|addr|datetime)?|e?mail(address)?|uid|handle"
     r"|(作者|用户|使用者|发文者|会员)(id|名|名称)?|账号|帐号|暱称|昵称|姓名|ip位址|ip地址"
 )
+_PIECE = 2**22
 _DCARD = {"title": "title", "forumAlias": "board", "gender": "gender", "topics": "topics"}
 
 
@@ -71,7 +72,9 @@ def read_json(source: Source) -> Iterator[Document]:
     with open_text(source.path, source.encoding) as file:
         lines = source.path.suffix.lower() != ".json"
         try:
-            yield from _documents(_json_lines(file, source) if lines else _json_items(file), source)
+            yield from _documents(
+                _json_lines(file, source) if lines else _json_items(file, source), source
+            )
         except ijson.JSONError as error:
             said = error.args[0]
             said = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
@@ -80,7 +83,7 @@ def read_json(source: Source) -> Iterator[Document]:
 
 
 def _json_lines(file: TextIO, source: Source) -> Iterator[tuple[int, object]]:
-    for number, line in enumerate(file, 1):
+    for number, line in enumerate(records_of(file, source.path), 1):
         try:
             if line.strip():
                 yield number, json.loads(line, strict=False)
@@ -91,23 +94,30 @@ def _json_lines(file: TextIO, source: Source) -> Iterator[tuple[int, object]]:
 class _Utf8:
     """ijson reads UTF-8 bytes, whatever the file was saved in."""
 
-    def __init__(self, file: TextIO) -> None:
+    def __init__(self, file: TextIO, source: Source) -> None:
         file.seek(0)
-        self._file = file
+        self._file, self._source, self._unquoted = file, source, 0
 
     def read(self, size: int) -> bytes:
-        return self._file.read(size // 4).encode()
+        text = self._file.read(size // 4)
+        # ijson holds a string whole, and reads it anew with each further piece.
+        self._unquoted = 0 if '"' in text else self._unquoted + len(text)
+        if self._unquoted > MAX_RECORD:
+            raise self._source.too_long()
+        return text.encode()
 
 
-def _json_items(file: TextIO) -> Iterator[tuple[int, object]]:
+def _json_items(file: TextIO, source: Source) -> Iterator[tuple[int, object]]:
     """The items of the top-level list or of one such as `articles`, or else the objects."""
     where = ""
-    for prefix, event, _ in ijson.parse(_Utf8(file), multiple_values=True):
+    for prefix, event, _ in ijson.parse(_Utf8(file, source), buf_size=_PIECE, multiple_values=True):
         if event == "start_array" and prefix in ("", *_CONTAINERS):
             where = f"{prefix}.item".lstrip(".")
         if where or (event == "end_map" and not prefix):
             break
-    return enumerate(ijson.items(_Utf8(file), where, multiple_values=True), 1)
+    return enumerate(
+        ijson.items(_Utf8(file, source), where, buf_size=_PIECE, multiple_values=True), 1
+    )
 
 
 def _documents(records: Iterable[tuple[int, object]], source: Source) -> Iterator[Document]:

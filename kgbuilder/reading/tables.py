@@ -14,7 +14,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from kgbuilder.reading.documents import MAX_DOCUMENT
-from kgbuilder.reading.files import check_archive, open_text
+from kgbuilder.reading.files import check_archive, open_text, records_of
 from kgbuilder.text.script import fold
 from ontology.errors import MetaphorKGError
 
@@ -53,9 +53,10 @@ def read_tables(
         return
     csv.field_size_limit(MAX_DOCUMENT)
     with open_text(path, encoding) as file:
-        sample = file.read(2**16) + file.readline()
-        dialect = _dialect(sample, score, path.suffix.lower())
-        rows = _csv_rows(chain(io.StringIO(sample), file), dialect, path)
+        sample, lines = file.read(2**16), records_of(file, path)
+        sample += next(lines, "")
+        dialect = _dialect(sample[: 2**20], score, path.suffix.lower())
+        rows = _csv_rows(chain(io.StringIO(sample), lines), dialect, path)
         yield Table("", *_split_header(rows, score), dialect["delimiter"])
 
 

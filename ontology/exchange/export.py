@@ -55,8 +55,9 @@ def export(graph: Path, path: Path, *, compact: bool = False, force: bool = Fals
         export_id = digest(*statements)
         data = as_rdf(statements, snapshot.names, RDF_FORMATS[suffix], export_id)
         with transaction(graph, write=True) as store:
-            for name in base_names(export_id, path):
-                store.set_base(name, statements)
+            of_file, of_export = base_names(export_id, path)
+            store.set_base(of_file, statements)
+            store.set_base(of_export, statements, same_as=of_file)
     _write_whole(path, data)
 
 

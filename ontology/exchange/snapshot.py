@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from ontology.sparql.graph import Graph
+from ontology.sparql.rules import LINKED_BY
 from ontology.store.axioms import has_blank_nodes
 from ontology.store.database import Store
 from ontology.store.layers import Facts, declaration
@@ -27,7 +28,7 @@ class Snapshot:
 
     @cached_property
     def statements(self) -> set[str]:
-        asserted = {*self.layers.visible(), *self.graph.links()}
+        asserted = {*self.layers.visible(), *Graph(self.layers, LINKED_BY).links()}
         return asserted | _declarations(asserted, self.layers.stated)
 
     @cached_property

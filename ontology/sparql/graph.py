@@ -1,6 +1,6 @@
 """The graph in memory: visible statements and what the rules add, kept up to date by edits."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from pyoxigraph import NamedNode, Store
 
@@ -18,13 +18,17 @@ _RESHAPING = {
 
 
 class Graph:
-    def __init__(self, layers: Layers) -> None:
-        self.layers = layers
+    def __init__(self, layers: Layers, only: Container[str] | None = None) -> None:
+        """`only`: the properties to load, when the rest will not be asked for."""
+        self.layers, self._only = layers, only
         self._load()
 
     def _load(self) -> None:
         self.store = Store()
-        self.store.bulk_extend(as_quads(self.layers.visible()))
+        lines, only = self.layers.visible(), self._only
+        self.store.bulk_extend(
+            as_quads(lines if only is None else (x for x in lines if x.split(" ", 2)[1] in only))
+        )
         self._run(LINKS)
         self._entailments = list(entailments(self.store))
         self._entailed = False

@@ -3,6 +3,7 @@
 A rule concludes one triple about `?s`, so that it can be run again for a few subjects alone.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
@@ -73,6 +74,18 @@ LINKS = (
     _from_seeds(MKG.judgedStage, "mkg:judgedStage"),
     _from_seeds(MKG.suggestedStage, "mkg:stage|mkg:suggestedStage"),
 )
+
+
+LINKED_BY = (
+    frozenset({A})
+    | {
+        f"<{PREFIXES[prefix]}{name}>"
+        for rule in LINKS
+        for prefix, name in re.findall(r"(mkg|ontolex|skos):(\w+)", rule.body)
+    }
+    | {rule.predicate for rule in LINKS}
+)
+"""Every property that those rules read or write."""
 
 
 def select(store: Store, query: str) -> list[tuple[str, ...]]:

@@ -152,13 +152,20 @@ class Store:
     def rename_base(self, old: str, new: str) -> None:
         self._run("UPDATE bases SET name = ? WHERE name = ?", [new, old])
 
-    def set_base(self, name: str, statements: Iterable[str], change: int | None = None) -> None:
-        """A merge that changed nothing stands or falls with the one before it."""
+    def set_base(
+        self, name: str, statements: Iterable[str], change: int | None = None, same_as: str = ""
+    ) -> None:
+        """A merge that changed nothing stands or falls with the one before it.
+
+        `same_as` names a base that was just given these statements, which saves hashing them.
+        """
         if change is None:
             earlier = self._column("SELECT change FROM bases WHERE name = ? ORDER BY rowid", name)
             change = next((c for c in reversed(earlier) if c and not self.is_undone(c)), None)
             self._run("DELETE FROM bases WHERE name = ? AND change IS ?", [name, change])
-        self._run("INSERT INTO bases VALUES (?, ?, ?)", [name, self._write_set(statements), change])
+        known = self._column("SELECT hash FROM bases WHERE name = ? ORDER BY rowid DESC", same_as)
+        key = known[0] if known else self._write_set(statements)
+        self._run("INSERT INTO bases VALUES (?, ?, ?)", [name, key, change])
         self._drop_unused_sets()
 
     def commit(
