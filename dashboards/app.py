@@ -12,27 +12,26 @@ _STYLE = """<style>
 h1 { font-size: 1.9rem !important; padding: 0 !important }
 h3 { font-size: 1.2rem !important; padding-bottom: 0 !important }
 </style>"""
+# They have no icons: Streamlit would fetch a page's from Google, to show it in the tab.
 _PAGES = {
-    "overview": ("", overview, "Overview", "dashboard"),
-    "annotate": ("", annotate, "Annotate", "rate_review"),
-    "detect": ("", detect, "Detect", "ink_highlighter"),
-    "project": ("", project_page, "Project", "folder"),
-    "mappings": ("Explore", mappings, "Mappings", "hub"),
-    "words": ("Explore", words, "Word", "search"),
-    "sparql": ("Explore", sparql, "SPARQL", "code"),
-    "models": ("More", models, "Models", "model_training"),
-    "practice": ("More", practice, "Practice", "school"),
+    "overview": ("", overview, "Overview"),
+    "annotate": ("", annotate, "Annotate"),
+    "detect": ("", detect, "Detect"),
+    "project": ("", project_page, "Project"),
+    "mappings": ("Explore", mappings, "Mappings"),
+    "words": ("Explore", words, "Word"),
+    "sparql": ("Explore", sparql, "SPARQL"),
+    "models": ("More", models, "Models"),
+    "practice": ("More", practice, "Practice"),
 }
 _WITHOUT_PROJECT = ("detect", "practice", "project")
 
 st.set_page_config(f"{project().path.name} · MetaphorKG", layout="wide")
 st.html(_STYLE)
 exists, pages, groups = project().exists, {}, dict[str, list[st.Page]]()
-for name, (group, view, title, icon) in _PAGES.items():
+for name, (group, view, title) in _PAGES.items():
     show = view.show if exists or name in _WITHOUT_PROJECT else project_page.show
-    pages[name] = st.Page(
-        show, title=title, icon=f":material/{icon}:", url_path=name, default=name == "overview"
-    )
+    pages[name] = st.Page(show, title=title, url_path=name, default=name == "overview")
     groups.setdefault(group, []).append(pages[name])
 page = st.navigation(groups, position="top")
 if going := st.session_state.pop("going", None):

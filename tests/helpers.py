@@ -134,7 +134,7 @@ def visiting(browser, url):
     page.goto(url)
     yield page
     expect(page.get_by_test_id("stException")).to_have_count(0)
-    assert outside == []
+    assert not outside, outside
     page.close()
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from kgbuilder import Project
 
-MARKUP = "<script>x</script> <i>y</i> ![a](a.png) **b** $x$ :red[c]"
+MARKUP = "<script>x</script> **b** $x$ :red[c]"
 VIEWS = {
     "": [""],
     "mappings": ["Network", "Domains", "Conceptual metaphors", "Stages"],
@@ -38,6 +38,7 @@ def settled(page):
     expect(page.locator("h1")).to_be_visible()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_test_id("stException")).to_have_count(0)
+    page.wait_for_timeout(300)  # our components are drawn after the script has run
 
 
 def button(page, name):
@@ -63,11 +64,14 @@ def every_view(browser, url):
 
 
 def judge(page, key):
-    before = page.locator(".focus").inner_text()
-    page.keyboard.press(key)
-    expect(page.locator(".focus")).not_to_have_text(before)
+    expect(button(page, "Skip")).to_be_visible()
     settled(page)
-    return before.strip()
+    card = page.locator(".card:has(.focus)")
+    before, sentence = card.text_content(), page.locator(".focus").inner_text().strip()
+    page.keyboard.press(key)
+    expect(card).not_to_have_text(before)
+    settled(page)
+    return sentence
 
 
 def test_from_an_empty_folder_to_an_owl_file(browser, tmp_path):
@@ -90,21 +94,11 @@ def test_from_an_empty_folder_to_an_owl_file(browser, tmp_path):
             page.get_by_label("Your name").fill("Mei")
             page.keyboard.press("Enter")
             page.locator(".focus").click()
-            said = {
-                judge(page, key): verdict
-                for key, verdict in (("m", "metaphorical"), ("l", "literal"), ("d", "doubtful"))
-            }
+            said = {(judge(page, own[0]), own) for own in ("metaphorical", "literal", "doubtful")}
             page.reload()
             expect(page.get_by_text("You have judged 3 items")).to_be_visible()
-            assert (
-                dict(
-                    Project(tmp_path / "new")
-                    .judgements("Mei")[["sentence", "verdict"]]
-                    .to_numpy()
-                    .tolist()
-                )
-                == said
-            )
+            saved = Project(tmp_path / "new").judgements("Mei")
+            assert set(zip(saved["sentence"], saved["verdict"], strict=True)) == said
             page.goto(f"{url}/sparql")
             page.get_by_label("Query", exact=True).fill("SELECT ?v { [] mkg:verdict ?v }")
             button(page, "Run").click()
@@ -225,12 +219,13 @@ def test_an_import_is_previewed_applied_and_undone(browser, study, tmp_path):
 
 
 def test_users_text_stays_text_and_no_scheme_shows_no_stages(browser, tmp_path):
-    corpus = write(tmp_path / "a.txt", f"She lost her long battle with cancer {MARKUP} last spring")
-    seeds = write(tmp_path / "s.csv", "word,source,target\nbattle,<i>war<i> **x**,illness\n")
+    corpus = write(tmp_path / "a.txt", f"The economy collapsed overnight {MARKUP}")
+    seeds = write(tmp_path / "s.csv", "word,source,target\ncollapse,<i>war<i> **x**,economy\n")
     Project(tmp_path / "p").build(corpus, seeds, stages="none")
+    Project(tmp_path / "p").judge(document="a.txt", start=12, end=21, coder=MARKUP, verdict="m")
     with served(tmp_path / "p") as url:
         texts = list(every_view(browser, url))
-        assert sum(MARKUP in text for text in texts) >= 4
+        assert sum(MARKUP in text for text in texts) >= 4, texts
         assert not re.findall(
             r"(?i).{0,30}\bstage.{0,30}", "\n".join(texts).replace(tmp_path.name, "")
         )

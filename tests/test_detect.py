@@ -54,7 +54,7 @@ def test_there_is_no_stage_and_no_love_outside_a_relationship():
         ("On their first date he swept Mary off her feet.", "swept Mary off her feet"),
         ("Our marriage crumbled apart.", "crumbled apart"),
         ("分手以後兩個人還是藕斷絲連", "藕斷絲連"),
-        ("我老公去年出了軌", "出了軌"),
+        ("結婚三年他就出了軌", "出了軌"),
     ],
 )
 def test_an_expression_is_one_span(text, span):

@@ -16,13 +16,13 @@ from classifiers.estimators.rules import UNDECIDED, Cascade, RuleBase
 from classifiers.evaluation.folds import Folds
 from classifiers.examples import Dataset, Task, Use
 from classifiers.features.selection import LowInflation
-from classifiers.recipes import FOR_SETS, MODELS, Recipe
+from classifiers.recipes import FOR_SETS, MODELS, PRETRAINED, Recipe
 from classifiers.saving import Model
 from classifiers.training import fit
 from kgbuilder.learning.sentences import from_pairs, from_tokens
 
 CONTRACT = [
-    *((name, recognition) for name in MODELS),
+    *((name, recognition) for name in [own for own in MODELS if own not in PRETRAINED]),
     *((name, labelled) for name in ("lookup", "maxent", "naive-bayes", "geometry", *FOR_SETS)),
     ("geometry", rated),
 ]

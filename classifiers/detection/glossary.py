@@ -35,6 +35,8 @@ class Sense:
     figurative: str = ""
     kinds: tuple[str, ...] = ()
     pos: str = ""
+    usual: str = ""
+    """The lexicon's source, where a person has given another. The networks know only such ones."""
     stated: frozenset[str] = frozenset()
     """The fields that a person gave, which count for more than the lexicon's."""
 
@@ -151,7 +153,7 @@ class Glossary:
                 ends = [end for link in sense.stages for end in link.split("->") if end in STAGES]
                 for end in ends or ["none"]:
                     row[HINT_STAGE.start + STAGES.index(end)] += 1 / max(len(ends), 1) / len(senses)
-                if (top := self.top(sense.source)) is not None:
+                if (top := self.top(sense.usual or sense.source)) is not None:
                     row[HINT_SOURCE.start + top] += 1 / len(senses)
             self._rows[key] = row
         return row
@@ -187,7 +189,9 @@ class Glossary:
             own += self._entry_row(match.key)
             if len(own) > 1:
                 own[:, _FLAG["phrase"]] = own[1:, _FLAG["later"]] = 1
-            if cues := self.cues(keys, match, [sense.source for sense in self.senses[match.key]]):
+            if cues := self.cues(
+                keys, match, [d for s in self.senses[match.key] for d in (s.source, s.usual)]
+            ):
                 own[:, _FLAG["cue"]], own[:, _FLAG["cues"]] = 1, len(cues) > 1
         return rows
 

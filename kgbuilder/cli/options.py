@@ -42,6 +42,8 @@ def as_filter(conditions: list[str] | None, option: str = "--where") -> dict[str
     for condition in conditions or ():
         name, equals, value = condition.partition("=")
         if not equals:
-            raise MetaphorKGError(f"{option} {condition} has no `=`.", "Write it as NAME=VALUE.")
+            raise MetaphorKGError(
+                f"{option} {condition} has no `=`.", "Write it as board=marriage."
+            )
         where.setdefault(name.strip(), []).append(value.strip())
     return where

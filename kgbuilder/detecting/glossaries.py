@@ -138,4 +138,6 @@ def _senses(facts: Facts, word: str, form: str, known: list[Sense]) -> Iterator[
         fitting = [sense for sense in listed if sense.source == source] or listed
         for sense in fitting[: 1 if source else None]:
             given = frozenset(stated) | {"source" if source else "form"}
-            yield replace(sense, source=source or sense.source, stated=given, **stated)
+            yield replace(
+                sense, source=source or sense.source, usual=sense.source, stated=given, **stated
+            )

@@ -37,13 +37,18 @@ _ITEM = {
     "required": list(_FIELDS),
     "additionalProperties": False,
 }
-_SCHEMA = {
-    "type": "object",
-    "properties": {"metaphors": {"type": "array", "items": _ITEM, "maxItems": 20}},
-    "required": ["metaphors"],
-    "additionalProperties": False,
-}
 _THOUGHTS = re.compile(r"<think>.*?</think>", re.DOTALL)
+
+
+def _schema(most: int) -> dict[str, Any]:
+    """Without a limit, a small model repeats itself until its context is full."""
+    found = {"metaphors": {"type": "array", "items": _ITEM, "maxItems": most}}
+    return {
+        "type": "object",
+        "properties": found,
+        "required": list(found),
+        "additionalProperties": False,
+    }
 
 
 @dataclass
@@ -73,7 +78,9 @@ class Labeller:
                 spans = (window.span(m.first, m.after) for m in self.glossary.matches(window))
                 question["candidates"] = [window.text[start:end] for start, end in spans]
             asked = json.dumps(question, ensure_ascii=False)
-            own, faults = self.chat.ask(task, asked, _SCHEMA, partial(self._checked, window))
+            own, faults = self.chat.ask(
+                task, asked, _schema(len(window.words) // 2 + 1), partial(self._checked, window)
+            )
             self.unusable += bool(faults)
             found[window.line] += own
         return found
