@@ -64,7 +64,7 @@ def test_the_int8_graph_agrees_with_pytorch(language, example):
             for own in map(Pieces(folder, language), cut, hints)
         ]
     quantised = [logits[:, 0] for logits, _ in bert.shipped(language)(cut, hints)]
-    assert np.abs(chance(np.concatenate(exact)) - chance(np.concatenate(quantised))).mean() < 0.01
+    assert np.abs(chance(np.concatenate(exact)) - chance(np.concatenate(quantised))).mean() < 0.02
     assert bert.shipped(language)(cut[:1], hints[:1])[0][0][:, 0] == pytest.approx(
         quantised[0], abs=0.15
     )

@@ -41,6 +41,15 @@ def test_it_reads_the_context(word, literal, figurative, source):
     assert all(metaphor[name] for name in ("target", "basic", "meaning", "why"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["火車出軌造成十人受傷。她發現老公出軌了。", "The bridge collapsed. Our marriage collapsed."],
+)
+def test_a_sentence_is_not_coloured_by_the_one_beside_it(text):
+    (metaphor,) = detect(text)[0]["metaphors"]
+    assert metaphor["start"] == max(text.rfind("出軌"), text.rfind("collapsed"))
+
+
 def test_there_is_no_stage_and_no_love_outside_a_relationship():
     metaphor = found("The economy collapsed after the banks stopped lending.")["collapsed"]
     assert metaphor["stages"] == [] and not glossaries.bundled().is_love(metaphor["target"])

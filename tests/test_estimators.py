@@ -22,7 +22,7 @@ from classifiers.training import fit
 from kgbuilder.learning.sentences import from_pairs, from_tokens
 
 CONTRACT = [
-    *((name, recognition) for name in [own for own in MODELS if own not in PRETRAINED]),
+    *((name, recognition) for name in MODELS if name not in PRETRAINED),
     *((name, labelled) for name in ("lookup", "maxent", "naive-bayes", "geometry", *FOR_SETS)),
     ("geometry", rated),
 ]

@@ -1,4 +1,4 @@
-"""SPARQL through `serve`, and export, on 150,000 collocations."""
+"""SPARQL through `serve`, and export, on a graph of nearly a million triples."""
 
 import statistics
 from pathlib import Path

@@ -17,11 +17,11 @@ from kgbuilder.reading.files import read_text_lines
 
 _EXAMPLES = {
     True: (
-        "The bridge collapsed last spring, and by summer our marriage had collapsed too.\n"
-        "火車出軌那天，我才發現老公也出軌了。我們的婚姻像一艘破船。"
+        "The old bridge collapsed in the storm. By summer our marriage had collapsed too.\n"
+        "火車出軌造成十人受傷。她發現老公出軌了。我們的婚姻像一艘破船。"
     ),
     False: (
-        "The bridge collapsed last spring, and by summer the economy had collapsed too.\n"
+        "The old bridge collapsed in the storm. By summer the economy had collapsed too.\n"
         "物價一路飆升，房貸成了沉重的負擔。"
     ),
 }

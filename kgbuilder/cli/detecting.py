@@ -20,6 +20,7 @@ from kgbuilder.cli.output import (
     printable,
     working,
 )
+from kgbuilder.startup import without_pandas
 from ontology.errors import MetaphorKGError
 
 commands = Typer()
@@ -74,6 +75,7 @@ def detect(
     if project or (HERE / FILE).is_file():
         find = opened(project or HERE).finder(model, **llm)
     else:
+        without_pandas()
         find = api.finder_without_project(model, **llm)
     rows = api.rows(lines, find, Options(pretokenized, all_words, threshold))
     if style == Format.TABLE:

@@ -22,8 +22,9 @@ _PAUSES = frozenset(",;:、")
 _CLOSERS = frozenset("\"'”’」』)》】]")
 _LONGEST_KEY = 12
 """Characters of one Chinese token that a network reads. Only addresses and the like have more."""
-_SIZES = {"zh": (24, 160), "en": (12, 120)}
-"""Characters or words: the fewest after which a full stop ends a window, and the most in one."""
+_SIZES = {"zh": (4, 160), "en": (3, 120)}
+"""Characters or words: the fewest after which a full stop ends a window, and the most in one.
+Read together, a literal sentence and a figurative one would colour each other."""
 
 
 @dataclass(frozen=True, eq=False)
