@@ -16,33 +16,39 @@ _IDLE = "[data-test-script-state=notRunning]"
 _WATCH = """() => { window.ran = 0; const app = document.querySelector("[data-testid=stApp]");
   new MutationObserver(() => window.ran += app.dataset.testScriptState === "notRunning")
     .observe(app, { attributeFilter: ["data-test-script-state"] }) }"""
+
+
+def _tab(name: str) -> str:
+    return f'role=radio[name="{name}"]'
+
+
 _CLICKS = {
     "": [
         ".grid td[data-pick] >> nth=0",
         ".grid td[data-pick] >> nth=7",
-        "text=Suggested",
+        _tab("Suggested"),
         ".use u >> nth=0",
     ],
     "mappings": [
         ".node.source rect >> nth=0",
         ".node.word rect >> nth=0",
-        "text=Domains",
+        _tab("Domains"),
         ".tree a >> nth=0",
-        "text=Conceptual metaphors",
-        "text=Stages",
+        _tab("Conceptual metaphors"),
+        _tab("Stages"),
     ],
     "words": [
         "tr[data-pick] >> nth=0",
-        "text=Concordance",
-        "text=Stages",
-        "text=Side by side",
-        "text=Geometry",
+        _tab("Concordance"),
+        _tab("Stages"),
+        _tab("Side by side"),
+        _tab("Geometry"),
     ],
-    "annotate": ["text=Collocations", "button:text('Both') >> nth=0", "text=Agreement"],
+    "annotate": [_tab("Collocations"), "button:text('Both') >> nth=0", _tab("Agreement")],
     "detect": ["mark >> nth=0"],
     "practice": [".choice >> nth=0"],
-    "sparql": ["button:text('Run')", "text=Chart"],
-    "project": ["text=History", "text=Domains"],
+    "sparql": ["button:text('Run')", _tab("Chart")],
+    "project": [_tab("History"), _tab("Domains")],
 }
 
 
