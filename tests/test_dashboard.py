@@ -106,7 +106,8 @@ def test_from_an_empty_folder_to_an_owl_file(browser, tmp_path):
             page.goto(f"{url}/project?view=Export")
             button(page, "Export").click()
             with page.expect_download() as download:
-                button(page, "Download new.owl").click()
+                button(page, "Download new").click()
+            assert download.value.suggested_filename == "new.owl"
             assert download.value.path().read_text(encoding="utf-8").count("<mkg:verdict") == 3
 
 
